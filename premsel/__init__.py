@@ -1,0 +1,1 @@
+"""Premise selection and automatic proofs for formal libraries. Start at `premsel.workspace`."""

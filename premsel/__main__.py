@@ -1,0 +1,3 @@
+from premsel.cli.main import main
+
+main()

@@ -1,0 +1,107 @@
+"""The options and output conventions that the commands share."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from premsel.errors import PremselError
+from premsel.library.document import Goal
+from premsel.library.text import printable, read_text
+from premsel.settings import Settings
+from premsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+NOT_PROVED, BAD_INPUT = 1, 2
+
+GoalNames = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GOAL...", help="FILE:NAME, FILE:LINE, or FILE for each open goal in it."),
+]
+GoalList = Annotated[
+    Path | None, typer.Option("--goals", metavar="LIST", help="A file with one GOAL a line.")
+]
+Deps = Annotated[
+    Path | None,
+    typer.Option(
+        help="Known proofs: a file of `name:premise premise` lines, or a folder of solved problems."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one line of JSON per goal, and nothing else.")]
+RankerName = Annotated[str | None, typer.Option("--ranker", metavar="NAME", help="How to rank premises.")]
+Statement = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT", help="Take this as the goal, in the scope at GOAL (the end of a bare FILE)."
+    ),
+]
+
+
+@contextmanager
+def open_workspace(deps: Path | None = None, **options: object) -> Iterator[Workspace]:
+    given = {"deps": deps and deps.absolute(), **options}
+    with closing(Workspace(Settings.find(Path.cwd()).updated(given, "The command line"))) as workspace:
+        yield workspace
+
+
+def goal_names(names: list[str] | None, listing: Path | None) -> list[str]:
+    if not names and listing is None:
+        raise PremselError("Name a goal: FILE:NAME, FILE:LINE or FILE, or give a list with --goals.")
+    lines = read_text(listing, any_file=True).removeprefix("\ufeff").splitlines() if listing else []
+    return [*(names or ()), *filter(None, map(str.strip, lines))]
+
+
+def find_goals(workspace: Workspace, name: str, statement: str | None) -> list[tuple[str, Goal]]:
+    if statement is not None:
+        return [(name, workspace.goal_stating(statement, name))]
+    goals = workspace.goals(name)
+    if not goals:
+        complain(f"{name} has no open goal. Name a finished one as FILE:NAME.")
+    return goals
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    """Prints a line whose parts may each come with a colour. No part is read as markup."""
+    pieces = [(part, None) if isinstance(part, str) else part for part in parts]
+    line = "".join(
+        typer.style(_harmless(text), fg=colour) if colour else _harmless(text) for text, colour in pieces
+    )
+    typer.echo(line, file=sys.stdout, color=sys.stdout.isatty())
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def complain(message: str) -> None:
+    print(f"premsel: {_harmless(message)}", file=sys.stderr)
+
+
+def progress_bars() -> Progress:
+    """Bars on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    )
+
+
+def _harmless(text: str) -> str:
+    """A file's text must not steer the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in printable(text))

@@ -1,0 +1,22 @@
+"""`premsel doctor`."""
+
+import sys
+from importlib.metadata import version
+
+from premsel.cli import common
+from premsel.cli.common import say
+from premsel.folders import cache_folder
+
+
+def doctor() -> None:
+    """Show what was found, in which versions, and how to get what is missing."""
+    with common.open_workspace() as workspace:
+        say(f"premsel {version('premsel')} on Python {sys.version.split()[0]}")
+        for subject, found, fix in workspace.doctor():
+            if found:
+                say(("  found    ", "green"), f"{subject} {found}")
+            else:
+                say(("  missing  ", "yellow"), f"{subject}. To fix: {fix}")
+        say(f"Project root    {workspace.settings.root}")
+        say(f"Cache           {cache_folder()}")
+        say(f"Learned proofs  {workspace.library.proofs.store.path}")

@@ -1,0 +1,44 @@
+"""`premsel index`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from premsel.cli import common
+from premsel.errors import PremselError
+from premsel.library.facts import Trait
+from premsel.library.goals import find_file
+
+
+def index(
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Folders or files. [default: this folder]")
+    ] = None,
+) -> None:
+    """Read a library into the cache, with all that it needs, and report what cannot be read."""
+    facts, goals, problems = set[object](), 0, 0
+    with common.open_workspace() as workspace, common.progress_bars() as bars:
+        library = workspace.library
+        files = [
+            file
+            for name in paths or ["."]
+            for file in (library.files(Path(name)) if Path(name).is_dir() else [find_file(library, name)])
+        ]
+        for file in bars.track(files, description="Indexing"):
+            try:
+                document = workspace.document(file)
+            except PremselError as error:
+                problems += 1
+                common.complain(str(error))
+                continue
+            facts.update(fact.identity for fact in document.facts if not fact.traits & Trait.OTHER_VALUE)
+            goals += len(workspace.open_goals(document))
+            for span, message in workspace.diagnostics(document):
+                problems += 1
+                common.complain(f"{document.place(span.start)}: {message}")
+        library.cache.prune()
+    common.say(
+        f"Files: {len(files):,}. Facts: {len(facts):,}. Open goals: {goals:,}. Problems: {problems:,}."
+    )
+    raise typer.Exit(common.BAD_INPUT if problems else 0)

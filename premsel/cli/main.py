@@ -1,0 +1,30 @@
+"""The commands and their shared handling of errors."""
+
+import sys
+
+import typer
+
+from premsel.cli import checker, doctor, evaluate, index, prove, suggest
+from premsel.cli.common import BAD_INPUT, complain
+from premsel.errors import PremselError
+
+app = typer.Typer(
+    help="Suggest premises and find proofs in HOL Light and TPTP libraries.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(suggest.suggest)
+app.command()(prove.prove)
+app.command()(index.index)
+app.command("eval")(evaluate.evaluate)
+app.command()(doctor.doctor)
+app.add_typer(checker.app, name="checker")
+
+
+def main() -> None:
+    try:
+        app()
+    except PremselError as error:
+        complain(str(error))
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,151 @@
+"""`premsel prove`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from premsel.cli import common
+from premsel.cli.common import say
+from premsel.errors import PremselError
+from premsel.hammer.result import Result, Status
+from premsel.hammer.selection import Steering
+from premsel.library.document import Goal
+from premsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_COLOURS = {Status.PROVED: "green", Status.UNCHECKED: "yellow", Status.ERROR: "red"}
+
+
+def _facts_option(help_text: str) -> object:
+    return typer.Option(metavar="FACTS", help=f"{help_text} Separate names with commas.")
+
+
+def prove(
+    goals: common.GoalNames = None,
+    listing: common.GoalList = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Time per goal. [default: 30]")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Cores to use. [default: up to 8]")] = None,
+    ranker: common.RankerName = None,
+    deps: common.Deps = None,
+    statement: common.Statement = None,
+    add: Annotated[list[str] | None, _facts_option("Give these facts to every prover.")] = None,
+    exclude: Annotated[list[str] | None, _facts_option("Do without these facts.")] = None,
+    only: Annotated[list[str] | None, _facts_option("Use no other facts.")] = None,
+    json: common.Json = False,
+    write: Annotated[
+        bool, typer.Option("--write", help="Put proofs of open goals into their files.")
+    ] = False,
+) -> None:
+    """Look for a checked proof of each goal. For HOL Light this loads, and so runs, the goal's file."""
+    if write and statement is not None:
+        raise PremselError("--write cannot go with --statement, whose goal is in no file.")
+    steering = Steering(_names(add), _names(exclude), None if only is None else _names(only))
+    statuses = []
+    with common.open_workspace(deps, timeout=timeout, jobs=jobs, ranker=ranker) as workspace:
+        # Lines mean what they meant when the command was typed, even if --write moves them.
+        asked = list(_resolve(workspace, common.goal_names(goals, listing), statement))
+        for _, group in groupby(enumerate(asked), lambda entry: _phrase_of(entry[1][1])):
+            labels, results = [], list[tuple[Goal | None, Result]]()
+            for number, (label, goal) in group:
+                labels.append(label)
+                title = f"{label} ({number + 1} of {len(asked)})"
+                results.append(_attempt(workspace, goal, steering, title, follow_edits=write))
+            for label, result in zip(labels, _written(workspace, results, write), strict=True):
+                (_print_json if json else _print_result)(label, result)
+                statuses.append(result.status)
+    proved = statuses.count(Status.PROVED)
+    if len(statuses) > 1 and not json:
+        say(f"{proved} of {len(statuses)} goals proved.")
+    failed = common.BAD_INPUT if Status.ERROR in statuses else common.NOT_PROVED
+    raise typer.Exit(0 if proved == len(statuses) else failed)
+
+
+def _names(values: list[str] | None) -> list[str]:
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def _resolve(
+    workspace: Workspace, names: list[str], statement: str | None
+) -> Iterator[tuple[str, Goal | str]]:
+    """Each goal, or why it was not found."""
+    for name in names:
+        try:
+            yield from common.find_goals(workspace, name, statement)
+        except PremselError as error:
+            yield name, str(error)
+
+
+def _phrase_of(goal: Goal | str) -> object:
+    return (goal.document, goal.phrase) if isinstance(goal, Goal) else object()
+
+
+def _attempt(
+    workspace: Workspace, goal: Goal | str, steering: Steering, title: str, *, follow_edits: bool
+) -> tuple[Goal | None, Result]:
+    from premsel.hammer.session import Observer
+
+    if isinstance(goal, str):
+        return None, Result(Status.ERROR, message=goal)
+    goal = (follow_edits and workspace.current(goal)) or goal
+    with common.progress_bars() as bars:
+        task = bars.add_task(title, total=None)
+
+        def loading(what: str, share: float) -> None:
+            bars.update(task, description=f"{title}: loading {what}", total=1, completed=share)
+
+        def running(entry: object, state: str) -> None:
+            if state == "running":
+                bars.tasks[0].total = None
+                bars.update(task, description=f"{title}: {entry}")
+
+        return goal, workspace.prove(
+            goal, steering=steering, observer=Observer(loading=loading, slice=running)
+        )
+
+
+def _written(workspace: Workspace, results: list[tuple[Goal | None, Result]], write: bool) -> list[Result]:
+    """The results for one phrase's goals. They are written together, for each edit changes the phrase."""
+    proved = {goal: result for goal, result in results if write and goal and result.proof}
+    notes = {
+        goal: "It has a proof already, which was left as it is." for goal in proved if not goal.claim.is_open
+    }
+    try:
+        if to_write := {goal: result for goal, result in proved.items() if goal not in notes}:
+            workspace.write(to_write)
+    except PremselError as error:
+        return [
+            replace(result, status=Status.ERROR, message=str(error)) if goal in to_write else result
+            for goal, result in results
+        ]
+    return [
+        replace(result, message=f"{result.message} {notes[goal]}".strip()) if goal in notes else result
+        for goal, result in results
+    ]
+
+
+def _print_json(label: str, result: Result) -> None:
+    common.say_json({"goal": label, **result.summary()})
+
+
+def _print_result(label: str, result: Result) -> None:
+    how = f" by {result.method}" if result.method and result.proof else ""
+    say(
+        (label, "cyan"),
+        ": ",
+        (result.status, _COLOURS.get(result.status, "magenta")),
+        f" in {result.seconds:.2f} s{how}",
+    )
+    if result.proof:
+        say("  ", result.proof.text)
+    if result.message:
+        say("  ", result.message)
+    if result.status is Status.UNCHECKED:
+        say("  ", ", ".join(premise.name for premise in result.premises))

@@ -1,0 +1,70 @@
+"""The goals of an evaluation, each with a scope that holds only what precedes it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from premsel.library.document import Goal
+from premsel.library.facts import Fact, Trait
+from premsel.library.goals import find_file, goals_in, split_name
+from premsel.library.scope import Scope
+from premsel.ranking.features import Ints, unpack
+from premsel.ranking.query import Query
+from premsel.workspace import Workspace
+
+# The features of a fact made by a rule come from the rule's text, which names its premises.
+_NO_GOAL = Trait.OTHER_VALUE | Trait.UNSTATED | Trait.DEFINITION
+
+
+class Case(NamedTuple):
+    fact: Fact
+    cited: Sequence[str]
+    scope: Callable[[], Scope]
+
+    def posed(self) -> tuple[Query, Ints]:
+        """The query, and the positions of the premises that the known proof uses."""
+        scope = self.scope()
+        return Query(scope.corpus, unpack(self.fact.features)), scope.positions_cited(self.cited)
+
+
+def cases(workspace: Workspace, name: str) -> Iterator[Case]:
+    """The goals with known proofs that `name` means.
+
+    A folder means each file in it. A file whose scope is loaded in order means every theorem that
+    loading it proves; any other means its own goals.
+    """
+    library = workspace.library
+    file, selector = split_name(library, name)
+    if selector:
+        yield from _own_scope(workspace, [goal for _, goal in workspace.goals(name)][:1])
+        return
+    for path in library.files(Path(file)) if Path(file).is_dir() else [find_file(library, file)]:
+        document = workspace.document(path)
+        scope = workspace.scope_at_end(document)
+        if scope.corpus.ordered:
+            users, _ = scope.corpus.uses(np.arange(len(scope)))
+            for position in np.unique(users[scope.traits[users] & int(_NO_GOAL) == 0]):
+                premise = scope.premise(position)
+                if not Path(file).is_dir() or premise.document is document:
+                    before = partial(_before, workspace, scope, int(position))
+                    yield Case(premise.fact, library.written_premises(premise.fact), before)
+        else:
+            phrases = (number for number, phrase in enumerate(document.phrases) if phrase.facts)
+            yield from _own_scope(
+                workspace, [goal for at in phrases for goal in goals_in(library, document, at)]
+            )
+
+
+def _before(workspace: Workspace, scope: Scope, position: int) -> Scope:
+    return workspace.library.scope_of(scope.layout.before(position))
+
+
+def _own_scope(workspace: Workspace, goals: Sequence[Goal]) -> Iterator[Case]:
+    for goal in goals:
+        for fact in goal.document.phrases[goal.phrase].facts:
+            if fact.name == goal.name and (cited := workspace.library.written_premises(fact)):
+                scope = partial(workspace.library.scope, goal.document, goal.phrase)
+                yield Case(fact._replace(features=goal.claim.features), cited, scope)

@@ -1,0 +1,58 @@
+"""Proves a goal: each of its subgoals in turn, then all of them as one text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from premsel.budget import Budget
+from premsel.hammer.result import Result, Status
+from premsel.hammer.schedule import Slice
+from premsel.hammer.search import Search, Tools
+from premsel.hammer.selection import Selection, Steering
+from premsel.library.format import Attempt, Subgoal
+from premsel.library.scope import Scope
+
+_RETRY_SECONDS = 0.7
+
+
+def hammer(
+    tools: Tools,
+    attempt: Attempt,
+    subgoals: Sequence[Subgoal],
+    scope: Scope,
+    schedule: Sequence[Slice],
+    ranker: str,
+    steering: Steering,
+    budget: Budget,
+) -> Result:
+    results = []
+    for number, subgoal in enumerate(subgoals):
+        selection = Selection(scope, subgoal.features, steering, ranker)
+        searching = budget.within(max(0.0, budget.left - attempt.seconds_to_conclude))
+        result = Search(tools, attempt, number, scope, selection).run(schedule, searching)
+        if result.proof is None:
+            if len(subgoals) > 1:
+                result = replace(
+                    result, message=f"Subgoal {number + 1} of {len(subgoals)} is left. {result.message}"
+                )
+            return result
+        if any(scope.unfinished[premise.position] for premise in result.premises):
+            # A proof that stands on finished facts alone is worth a short second search.
+            selection.allowed &= ~scope.unfinished
+            retry = searching.within(min(_RETRY_SECONDS + searching.spent, searching.left / 2))
+            firmer = Search(tools, attempt, number, scope, selection).run(schedule, retry)
+            result = firmer if firmer.proof else result
+        results.append(result)
+    proof = attempt.conclude([result.proof for result in results if result.proof], budget)
+    if proof is None:
+        premises = {premise.position: premise for result in results for premise in result.premises}
+        message = "A proof was found, but it did not pass the final check in its place."
+        return Result(Status.UNCHECKED, premises=tuple(premises.values()), message=message)
+    unfinished = tuple(premise for premise in proof.premises if scope.unfinished[premise.position])
+    names = ", ".join(premise.name for premise in unfinished)
+    return Result(
+        Status.PROVED,
+        proof,
+        proof.premises,
+        f"It leans on facts that are not proved yet: {names}." if unfinished else "",
+        "; ".join(dict.fromkeys(result.method for result in results)),
+    )

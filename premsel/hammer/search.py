@@ -1,0 +1,143 @@
+"""The search for a proof of one subgoal: what it means to run a slice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from premsel.budget import Budget
+from premsel.hammer.minimise import Solver, confirm, minimise
+from premsel.hammer.race import Loss, race
+from premsel.hammer.result import Result, Status
+from premsel.hammer.schedule import Slice
+from premsel.hammer.selection import Selection
+from premsel.library.format import Attempt, Inference, Proof
+from premsel.library.scope import Premise, Scope
+from premsel.logic.problem import Problem
+from premsel.provers.known import CVC5
+from premsel.provers.prover import Answer, Prover, Verdict
+from premsel.provers.runner import Runner
+
+_CONSISTENCY_SECONDS = 0.1
+_INSTANCE_OPTIONS = (*CVC5.plain_options, "produce-proofs=true")
+
+
+@dataclass(frozen=True)
+class Tools:
+    runner: Runner
+    provers: Sequence[Prover]
+    jobs: int
+    on_slice: Callable[[Slice, str], None]
+    """Told when a slice is `running`, and how it ended."""
+
+
+class Search:
+    def __init__(
+        self, tools: Tools, attempt: Attempt, subgoal: int, scope: Scope, selection: Selection
+    ) -> None:
+        self._tools, self._attempt, self._subgoal = tools, attempt, subgoal
+        self._scope, self._selection = scope, selection
+        self._provers = {prover.name: prover for prover in tools.provers}
+        self._replayed: set[tuple[str, frozenset[int]]] = set()
+        self._unchecked: list[tuple[Premise, ...]] = []
+        self._errors: dict[str, str] = {}
+        self._some_prover_worked = False
+
+    def run(self, schedule: Sequence[Slice], budget: Budget) -> Result:
+        available = int(self._selection.allowed.sum())
+        # In a small scope many slices come to the same thing.
+        distinct: dict[Slice, Slice] = {}
+        for entry in schedule:
+            if entry.method or entry.prover in self._provers:
+                entry = replace(entry, premises=min(entry.premises, available))
+                distinct.setdefault(replace(entry, seconds=0), entry)
+        if result := race(list(distinct.values()), self._tools.jobs, budget, self._report):
+            return result
+        if self._unchecked:
+            message = "A prover succeeded with these premises, but its proof could not be checked."
+            return Result(Status.UNCHECKED, premises=min(self._unchecked, key=len), message=message)
+        errors = " ".join(f"{name} stopped with an error: {text}" for name, text in self._errors.items())
+        return Result(
+            Status.ERROR if errors and not self._some_prover_worked else Status.FAILED, message=errors
+        )
+
+    def _report(self, entry: Slice, budget: Budget) -> Result | Loss:
+        self._tools.on_slice(entry, "running")
+        outcome: Result | Loss = Loss.FINAL
+        try:
+            outcome = self._search(entry, budget) if entry.method else self._ask_prover(entry, budget)
+        finally:
+            self._tools.on_slice(entry, "failed" if isinstance(outcome, Loss) else outcome.status)
+        return outcome if isinstance(outcome, Loss) else replace(outcome, method=str(entry))
+
+    def _search(self, entry: Slice, budget: Budget) -> Result | Loss:
+        limit = budget.within(entry.seconds)
+        premises = self._selection.premises(entry.premises, entry.ranker)
+        if proof := self._attempt.search(self._subgoal, entry.method, premises, limit):
+            return _proved(proof)
+        return Loss.TIMEOUT if limit.over else Loss.FINAL
+
+    def _ask_prover(self, entry: Slice, budget: Budget) -> Result | Loss:
+        prover = self._provers[entry.prover]
+        premises = self._selection.premises(entry.premises, entry.ranker)
+        problem = self._attempt.problem(self._subgoal, premises, entry.encoding, budget)
+        if not prover.accepts(problem):
+            return Loss.FINAL
+        solve = partial(self._tools.runner.run, prover, entry.options)
+        limit = budget.within(entry.seconds)
+        answer = solve(problem, limit)
+        if answer.verdict is Verdict.ERROR:
+            self._errors[prover.name] = " ".join(answer.output.split())[-200:] or "it printed nothing."
+            return Loss.FINAL
+        self._some_prover_worked = True
+        if answer.verdict is Verdict.THEOREM:
+            return self._check(entry, problem.keeping(answer.used), solve, limit.spent, budget)
+        is_everything = self._attempt.complete and len(premises) == self._scope.corpus.visible.sum()
+        if answer.verdict is Verdict.SATISFIABLE and is_everything:
+            message = f"{prover.name} found that the goal does not follow from the facts in scope."
+            return Result(Status.COUNTEREXAMPLE, message=message)
+        return Loss.TIMEOUT if answer.verdict is Verdict.TIMEOUT else Loss.FINAL
+
+    def _check(
+        self, entry: Slice, core: Problem, finder: Solver, took: float, budget: Budget
+    ) -> Result | Loss:
+        if not self._is_new(entry, core):
+            return Loss.FINAL
+        self._unchecked.append(self._premises(core))
+        others = [
+            partial(self._tools.runner.run, prover, prover.plain_options)
+            for prover in self._tools.provers
+            if prover.accepts(core)
+        ]
+        confirmed = confirm(core, [finder, *others], took, budget)
+        if confirmed is None:
+            return Loss.FINAL
+        solve, took = confirmed
+        needed = minimise(core, solve, took, budget)
+        premises = self._premises(needed)
+        if premises and self._attempt.trusts_provers:
+            alone = solve(replace(needed, goal=None), budget.within(_CONSISTENCY_SECONDS + took))
+            if alone.verdict is Verdict.THEOREM:
+                names = ", ".join(premise.name for premise in premises)
+                message = f"The axioms contradict each other without the goal: {names}."
+                return Result(Status.ERROR, premises=premises, message=message)
+        if len(needed.labels) < len(core.labels) and not self._is_new(entry, needed):
+            return Loss.FINAL
+        self._unchecked.append(premises)
+        proof = self._attempt.replay(self._subgoal, Inference(premises, needed, self._instances), budget)
+        return _proved(proof) if proof else Loss.FINAL
+
+    def _is_new(self, entry: Slice, problem: Problem) -> bool:
+        key = entry.encoding, frozenset(problem.labels)
+        is_new = key not in self._replayed
+        self._replayed.add(key)
+        return is_new
+
+    def _premises(self, problem: Problem) -> tuple[Premise, ...]:
+        return tuple(map(self._scope.premise, problem.labels))
+
+    def _instances(self, problem: Problem, budget: Budget) -> Answer:
+        return self._tools.runner.run(CVC5, _INSTANCE_OPTIONS, problem, budget)
+
+
+def _proved(proof: Proof) -> Result:
+    return Result(Status.PROVED, proof, proof.premises)

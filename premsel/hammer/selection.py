@@ -1,0 +1,48 @@
+"""Chooses the premises for each slice of one subgoal."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from premsel.errors import PremselError
+from premsel.library.scope import Premise, Scope
+from premsel.ranking.features import Floats, unpack
+from premsel.ranking.query import Query, best
+from premsel.ranking.rankers import ranker_named
+
+
+class Steering(NamedTuple):
+    """The user's wishes for one attempt, as names of facts."""
+
+    add: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    only: Sequence[str] | None = None
+
+
+class Selection:
+    def __init__(self, scope: Scope, features: bytes, steering: Steering, ranker: str) -> None:
+        self._scope, self._ranker = scope, ranker
+        self._query = Query(scope.corpus, unpack(features))
+        self._scores: dict[str, Floats] = {}
+        self._lock = threading.Lock()
+        self._forced = self._positions([*steering.add, *(steering.only or ())])
+        self.allowed = scope.corpus.visible & (steering.only is None)
+        self.allowed[self._forced] = True
+        self.allowed[self._positions(steering.exclude)] = False
+
+    def premises(self, count: int, ranker: str = "") -> list[Premise]:
+        with self._lock:
+            if (name := ranker or self._ranker) not in self._scores:
+                self._scores[name] = ranker_named(name)(self._query).astype(np.float64)
+                self._scores[name][self._forced] = np.inf
+        count = max(count, len(self._forced))
+        positions = best(self._scores[name], count, self.allowed) if count else ()
+        return [self._scope.premise(position) for position in positions]
+
+    def _positions(self, names: Sequence[str]) -> list[int]:
+        found = {name: self._scope.lookup(name) for name in names}
+        if unknown := [name for name, premise in found.items() if premise is None]:
+            raise PremselError(f"No fact named {', '.join(unknown)} is in scope at this goal.")
+        return [premise.position for premise in found.values() if premise]

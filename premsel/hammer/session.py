@@ -1,0 +1,94 @@
+"""Attempts on a library's goals, and what is remembered from one attempt to the next."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from premsel.budget import Budget, OutOfTime
+from premsel.errors import PremselError
+from premsel.hammer.hammer import hammer
+from premsel.hammer.result import Result, Status
+from premsel.hammer.schedule import Slice, read_schedule
+from premsel.hammer.search import Tools
+from premsel.hammer.selection import Steering
+from premsel.library.document import Document, Goal
+from premsel.library.facts import Diagnostic
+from premsel.library.format import Loading, Subgoal, ignore
+from premsel.library.library import Library
+from premsel.library.notes import Notes
+from premsel.library.scope import Scope
+from premsel.library.store import StoredProof
+from premsel.provers.known import installed_provers
+from premsel.provers.runner import Runner
+from premsel.settings import Settings
+
+_RESERVE_SECONDS = 0.05
+"""Kept back from the timeout for stopping provers and storing the proof."""
+
+
+@dataclass(frozen=True)
+class Observer:
+    """Hears about an attempt, from any thread."""
+
+    budget: Budget = field(default_factory=Budget)
+    """Cancel it to stop the attempt."""
+    loading: Callable[[str, float], None] = ignore
+    slice: Callable[[Slice, str], None] = ignore
+
+
+class Session:
+    def __init__(self, library: Library, notes: Notes) -> None:
+        self._library, self._notes = library, notes
+        self.runner = Runner()
+
+    def prove(self, goal: Goal, settings: Settings, steering: Steering, observer: Observer) -> Result:
+        library, budget = self._library, observer.budget.within(0)
+        try:
+            tools = Tools(self.runner, installed_provers(settings.provers), settings.jobs, observer.slice)
+            self.runner.warm(settings.jobs)
+            reader = library.format_of(goal.document.path)
+            loading = Loading(
+                observer.budget,
+                observer.loading,
+                self._notes.set_failures,
+                library.describe,
+                library.is_described,
+            )
+            reading = Budget()
+            scope = library.scope(goal.document, goal.phrase)
+            read_seconds = reading.spent
+            with closing(reader.attempt(goal, scope, loading)) as attempt:
+                budget = observer.budget.within(
+                    settings.timeout - _RESERVE_SECONDS, already_spent=read_seconds
+                )
+                # Loading may have told the library more about its facts.
+                scope = library.scope_of(scope.layout)
+                subgoals = attempt.subgoals(scope, budget)
+                self._notes.set_subgoals(goal, subgoals)
+                schedule = read_schedule(reader.schedule)
+                result = hammer(tools, attempt, subgoals, scope, schedule, settings.ranker, steering, budget)
+            result = self._stored(goal, subgoals, result) if result.proof else _with_causes(result, scope)
+        except OutOfTime:
+            result = Result(Status.FAILED)
+        except PremselError as error:
+            result = Result(Status.ERROR, message=str(error))
+        return replace(result, seconds=budget.spent)
+
+    def _stored(self, goal: Goal, subgoals: Sequence[Subgoal], result: Result) -> Result:
+        assert result.proof
+        part = "\n".join(subgoal.text for subgoal in subgoals) if goal.claim.is_hole else ""
+        names = tuple(premise.name for premise in result.premises)
+        stored = StoredProof(goal.name, goal.claim.statement, part, names, result.proof.text, result.method)
+        try:
+            self._library.proofs.add(stored)
+        except PremselError as error:
+            return replace(result, message=f"{result.message} {error}".strip())
+        return result
+
+
+def _with_causes(result: Result, scope: Scope) -> Result:
+    """Says so if the failure may be due to facts that could not be read."""
+    causes = scope.layout.gaps()
+    if not causes:
+        return result
+    return replace(result, message=f"{result.message} The scope is incomplete. {causes[0]}".strip())

@@ -1,0 +1,1 @@
+"""The HOL Light format."""

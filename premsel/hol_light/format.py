@@ -1,0 +1,89 @@
+"""HOL Light as a `Format`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from premsel.errors import PremselError
+from premsel.hol_light.editing import proof_edit
+from premsel.hol_light.installation import INSTALL, find_installation
+from premsel.hol_light.layout import layout, load_path
+from premsel.hol_light.reading import reader
+from premsel.hol_light.reading.lexer import code_of
+from premsel.library.document import Document, Goal
+from premsel.library.facts import Fact
+from premsel.library.format import Attempt, Finding, Loading, Opener
+from premsel.library.paths import first_file
+from premsel.library.scope import Layout, Scope
+from premsel.library.text import Span
+from premsel.settings import Settings
+
+
+class HolLight:
+    name = "HOL Light"
+    language = "ocaml"
+    suffixes: tuple[str, ...] = (".ml", ".hl")
+    schedule = Path(__file__).with_name("schedule.toml")
+
+    scan = staticmethod(reader.scan)
+    claims = staticmethod(reader.claims)
+    edit = staticmethod(proof_edit)
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def locate(self, name: str) -> Path | None:
+        installation = None
+        with suppress(PremselError):
+            installation = find_installation(self._settings.root, self._settings.hol_light)
+        return first_file(name, load_path(self._settings, installation))
+
+    def layout(self, document: Document, phrase: int, opener: Opener) -> Layout:
+        return layout(document, phrase, opener, self._settings)
+
+    def solved(self, document: Document, *, assume_solved: bool) -> Iterator[tuple[Fact, tuple[str, ...]]]:
+        # A script stands with its theorem, and counts wherever that is in scope.
+        return iter(())
+
+    def name_at(self, source: str, offset: int) -> tuple[Span, str] | None:
+        for match in reader.QUALIFIED_NAME.finditer(code_of(source)):
+            if match.start() <= offset < match.end():
+                return Span(*match.span()), match[0]
+        return None
+
+    def premise_slot(self, source: str, offset: int) -> Span | None:
+        before = code_of(source + " ").ljust(offset)[:offset]
+        opened: list[int] = []
+        for bracket in re.finditer(r"[()\[\]]", before):
+            opened = [*opened, bracket.start()] if bracket[0] in "([" else opened[:-1]
+        lists = [start for start in opened if before[start] == "["]
+        in_text = before.endswith(("`", '"')) or (
+            before.endswith(" ") and not source[offset - 1 : offset].isspace() and offset <= len(source)
+        )
+        if not lists or in_text or re.search(r"\b(?:THENL|FIRST|EVERY)\s*$", before[: lists[-1]][-200:]):
+            return None
+        word = re.search(r"[\w'.]*$", before[-200:])
+        return Span(offset - len(word[0] if word else ""), offset)
+
+    def spell(self, name: str) -> str:
+        return name
+
+    def phrase_stating(self, statement: str, document: Document) -> str:
+        term = statement.strip().removeprefix("`").removesuffix("`")
+        source = f"g `{term}`;;"
+        if not term or not re.fullmatch(r"g `+;;", code_of(source)) or "`" in term:
+            raise PremselError("The statement must be one HOL Light term, with no backquote or `;;` inside.")
+        return source
+
+    def attempt(self, goal: Goal, scope: Scope, loading: Loading) -> Attempt:
+        from premsel.hol_light.attempt import start_attempt
+
+        return start_attempt(goal, scope, loading, self._settings)
+
+    def doctor(self) -> list[Finding]:
+        try:
+            installation = find_installation(self._settings.root, self._settings.hol_light)
+        except PremselError as error:
+            return [Finding(self.name, None, INSTALL if INSTALL in str(error) else str(error))]
+        return [Finding(self.name, f"{installation.version} in {installation.folder}")]

@@ -1,0 +1,171 @@
+"""Splits OCaml source, in HOL Light's dialect, into top-level phrases.
+
+Each phrase comes with its *code*: its text at the same length, with comments turned to spaces,
+quotations to runs of backquotes and strings to runs of double quotes. Patterns then see syntax only.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from premsel.library.facts import Diagnostic
+from premsel.library.text import Span
+
+STRING = r'"(?:[^"\\]|\\.)*+"'
+NAME = r"[A-Za-z_][\w']*"
+TACTICALS = ("THEN", "THENL", "THENC", "ORELSE", "ORELSEC", "THEN_TCL", "ORELSE_TCL")
+
+# Every branch starts with a literal, which lets the regex engine skip ahead quickly.
+_SPECIAL = re.compile(
+    rf"""\(\*|`[^`]*+`?|{STRING}|"|'\\?["`]'|;;|let\b|module\b|open\b|struct\b|sig\b|begin\b|end\b""", re.S
+)
+_IN_COMMENT = re.compile(rf"""\(\*|\*\)|'\\?"'|{STRING}""", re.S)
+_SPACE = re.compile(r"[\s\ufeff]*+")
+_NEW_THEOREM = re.compile(rf"\nlet\s+(?:[A-Z][\w']*\s*=\s*prove|{NAME}\s*=\s*new_definition)\b")
+_QUOTATION_OVERRUN = re.compile(
+    rf";;[ \t\r]*\n(?:\s*(?:\n|\Z)|(?:let|g|e|needs)\b|\(\*)|{_NEW_THEOREM.pattern}"
+)
+_MODULE_END = re.compile(r"end\b(?:\s*;;)?")
+_MODULE_HEADER = re.compile(r"module\s+(?!type\b).*=\s*struct", re.S)
+_LAST_WORD = re.compile(r"[\w']*$")
+_WANTS_OPERAND = {
+    "in",
+    "then",
+    "else",
+    "do",
+    "begin",
+    "try",
+    "match",
+    "if",
+    "when",
+    "while",
+    "let",
+    "o",
+    "or",
+}
+_GOAL_STEP = re.compile(r"(?:e\b(?!')|b\s*\(\s*\)|r\s*\(?\d)")
+GOAL_START = re.compile(r"g[\s(]*(?=`)")
+
+
+class Lexed(NamedTuple):
+    start: int
+    code: str
+    problem: Diagnostic | None = None
+    """Something that is opened and never closed."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.code)
+
+
+def phrases(text: str, offset: int = 0) -> Iterator[Lexed]:
+    """A `g` and the `e` steps after it make one phrase; a module's header and `end` make one each."""
+    upcoming = _phrase(text, offset)
+    while current := upcoming:
+        upcoming = _phrase(text, current.end)
+        if GOAL_START.match(current.code):
+            while upcoming and not (current.problem or upcoming.problem) and _GOAL_STEP.match(upcoming.code):
+                current = current._replace(
+                    code=current.code.ljust(upcoming.start - current.start) + upcoming.code
+                )
+                upcoming = _phrase(text, current.end)
+        yield current
+
+
+def code_of(source: str) -> str:
+    """The code of one phrase's text."""
+    code = ""
+    for phrase in phrases(source):
+        code = code.ljust(phrase.start) + phrase.code
+    return code.ljust(len(source))
+
+
+def _phrase(text: str, offset: int) -> Lexed | None:
+    start = _skip_gap(text, offset)
+    if start == len(text):
+        return None
+    if closing := _MODULE_END.match(text, start):
+        return Lexed(start, closing[0])
+    pieces: list[str] = []
+    copied = position = start
+    blocks: list[str] = []
+
+    def code(upto: int) -> str:
+        return "".join(pieces) + text[copied:upto]
+
+    def unclosed(at: int, what: str, resume: int) -> Lexed:
+        problem = Diagnostic(Span(at - start, at - start + 1), f"This {what} is never closed.")
+        return Lexed(start, code(at) + (" " if what == "comment" else text[at]) * (resume - at), problem)
+
+    while match := _SPECIAL.search(text, position):
+        at, position = match.span()
+        first = text[at]
+        if first in "`\"'(":
+            if first == "(":
+                if (close := _comment_end(text, position)) is None:
+                    return unclosed(at, "comment", len(text))
+                position = close
+            elif first == "`":
+                overrun = _QUOTATION_OVERRUN.search(match[0]) if position - at > 3 else None
+                # A quotation that starts with a semicolon is a miz3 proof, and may hold anything.
+                if overrun and text[at + 1] != ";":
+                    return unclosed(at, "quotation", at + overrun.start() + 2 * (overrun[0][0] == ";"))
+                if position == at + 1 or text[position - 1] != "`":
+                    return unclosed(at, "quotation", position)
+            elif first == '"' and position == at + 1:
+                return unclosed(at, "string", (text + "\n").index("\n", at))
+            pieces += text[copied:at], {"(": " ", "'": '"'}.get(first, first) * (position - at)
+            copied = position
+        elif first == ";":
+            if "struct" not in blocks and "sig" not in blocks:
+                return Lexed(start, code(position))
+        elif (
+            at > start
+            and not (text[at - 1].isalnum() or text[at - 1] in "_'")
+            and text[position : position + 1] != "'"
+        ):
+            word = match[0]
+            if word == "struct" and not blocks and _MODULE_HEADER.fullmatch(code(position)):
+                return Lexed(start, code(position))
+            if word in ("struct", "sig", "begin"):
+                blocks.append(word)
+            elif word == "end" and blocks:
+                blocks.pop()
+            elif not blocks and (word == "end" or _starts_item(code(at), text, at)):
+                return Lexed(start, code(at).rstrip() or " ")
+        elif at == start and match[0] == "begin":
+            blocks.append("begin")
+    return Lexed(start, code(len(text)).rstrip() or " ")
+
+
+def _starts_item(before: str, text: str, at: int) -> bool:
+    """Whether a `let`, `module` or `open` begins a phrase although no `;;` precedes it."""
+    before = before.rstrip()
+    word = _LAST_WORD.search(before[-12:])
+    if word and word[0]:
+        if word[0] in TACTICALS:
+            # A script that stops in mid-air while it is being typed.
+            return _NEW_THEOREM.match(text, at - 1) is not None
+        return word[0] not in _WANTS_OPERAND
+    return before[-1:] in ')]}`"' or (before[-1] in ",[" and _NEW_THEOREM.match(text, at - 1) is not None)
+
+
+def _skip_gap(text: str, offset: int) -> int:
+    while space := _SPACE.match(text, offset):
+        offset = space.end()
+        if text.startswith(";;", offset):
+            offset += 2
+        elif text.startswith("(*", offset) and (close := _comment_end(text, offset + 2)):
+            offset = close
+        else:
+            break
+    return offset
+
+
+def _comment_end(text: str, inside: int) -> int | None:
+    depth = 1
+    for match in _IN_COMMENT.finditer(text, inside):
+        depth += (match[0] == "(*") - (match[0] == "*)")
+        if depth == 0:
+            return match.end()
+    return None

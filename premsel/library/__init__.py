@@ -1,0 +1,1 @@
+"""Facts, goals and scopes, whatever format they were read from."""

@@ -1,0 +1,60 @@
+"""An on-disk cache. Losing it costs time only, so every failure is a miss."""
+
+import hashlib
+import pickle
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from premsel.library.text import write_atomically
+
+MAX_BYTES = 512 << 20
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, *key: str) -> Any:
+        try:
+            content = self._file(key).read_bytes()
+        except OSError:
+            return None
+        return pickle.loads(content[4:]) if content[:4] == _checksum(content[4:]) and content[4:] else None
+
+    def put(self, value: object, *key: str) -> None:
+        content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with suppress(OSError):
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            write_atomically(self._file(key), _checksum(content) + content)
+
+    def prune(self) -> None:
+        """Drop the entries that were read longest ago until the rest fit."""
+        with suppress(OSError):
+            entries = [(file.stat(), file) for file in self._folder.iterdir()]
+            size = 0
+            for status, file in sorted(entries, key=lambda entry: -entry[0].st_atime):
+                size += status.st_size
+                if size > MAX_BYTES:
+                    file.unlink()
+
+    def _file(self, key: tuple[str, ...]) -> Path:
+        digest = hashlib.sha256(_code_digest())
+        for part in key:
+            digest.update(part.encode("utf-8", "surrogatepass") + b"\0")
+        return self._folder / digest.hexdigest()[:40]
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
+
+
+@cache
+def _code_digest() -> bytes:
+    """Entries are valid only for the code that wrote them; this spares us a version to forget."""
+    package = Path(__file__).parent.parent
+    readers = ["library/facts.py", "ranking/features.py", "*/reading/*.py"]
+    files = sorted(file for pattern in readers for file in package.glob(pattern))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()

@@ -1,0 +1,104 @@
+"""Gives each distinct fact a row of the index, and keeps the known proofs beside the rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from premsel.library.facts import Fact
+from premsel.ranking.features import Ints
+from premsel.ranking.index import FeatureIndex, Matrix
+from premsel.ranking.ragged import Column, Lists, Ragged
+
+Identity = tuple[str, str]
+
+
+class KnownProofs(NamedTuple):
+    """Premises by the fact that they prove, besides those that a fact's own text cites."""
+
+    by_name: Mapping[str, Sequence[str]]
+    solved: dict[Identity, tuple[str, ...]]
+    """From solved problems."""
+    learned: dict[Identity, tuple[str, ...]]
+    """From the proofs that premsel found."""
+
+
+class Tables(NamedTuple):
+    """The catalogue at one moment. Nothing in it changes."""
+
+    matrix: Matrix
+    names: Ints
+    """The id of each row's name."""
+    traits: Ints
+    written: Lists
+    learned: Lists
+    name_count: int
+
+
+class Catalogue:
+    def __init__(self, known: KnownProofs) -> None:
+        self._known = known
+        self._row_of: dict[Fact, int] = {}
+        self._facts_named: defaultdict[str, list[Fact]] = defaultdict(list)
+        self.name_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        self._index = FeatureIndex()
+        self._names, self._traits = Column(), Column()
+        self._written, self._learned = Ragged(), Ragged()
+
+    def __len__(self) -> int:
+        return len(self._row_of)
+
+    def rows(self, facts: Sequence[Fact]) -> Ints:
+        """The rows of `facts`, adding those that are new."""
+        rows, new = [], []
+        for fact in facts:
+            fresh = len(self._row_of)
+            rows.append(self._row_of.setdefault(fact, fresh))
+            if rows[-1] == fresh:
+                new.append(fact)
+                self._facts_named[fact.name].append(fact)
+        if new:
+            self._index.add([fact.features for fact in new])
+            self._names.extend(self.ids(fact.name for fact in new))
+            self._traits.extend([fact.traits for fact in new])
+            self._written.append(*self._lists(map(self.written_premises, new)))
+            self._learned.append(*self._lists(map(self._learned_premises, new)))
+        return np.array(rows, np.int32)
+
+    def ids(self, names: Iterable[str]) -> list[int]:
+        return list(map(self.name_ids.__getitem__, names))
+
+    def proofs_changed(self, identities: Iterable[Identity]) -> None:
+        facts = [
+            fact
+            for name, statement in identities
+            for fact in self._facts_named.get(name, ())
+            if fact.statement == statement
+        ]
+        if facts:
+            rows = [self._row_of[fact] for fact in facts]
+            self._written.replace(rows, *self._lists(map(self.written_premises, facts)))
+            self._learned.replace(rows, *self._lists(map(self._learned_premises, facts)))
+
+    def tables(self) -> Tables:
+        return Tables(
+            self._index.snapshot(),
+            self._names.view,
+            self._traits.view,
+            self._written.snapshot(),
+            self._learned.snapshot(),
+            len(self.name_ids),
+        )
+
+    def written_premises(self, fact: Fact) -> Sequence[str]:
+        given = (*self._known.by_name.get(fact.name, ()), *self._known.solved.get(fact.identity, ()))
+        return tuple(dict.fromkeys(fact.cited + given)) if given else fact.cited
+
+    def _learned_premises(self, fact: Fact) -> Sequence[str]:
+        return self._known.learned.get(fact.identity, ())
+
+    def _lists(self, name_lists: Iterable[Sequence[str]]) -> tuple[list[int], list[int]]:
+        lists = list(name_lists)
+        return [len(names) for names in lists], self.ids(chain.from_iterable(lists))

@@ -1,0 +1,76 @@
+"""What a reader finds in a file.
+
+These are named tuples because a warm start unpickles hundreds of thousands of them.
+"""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+from premsel.library.text import Span
+
+
+class Trait(IntFlag):
+    NONE = 0
+    DEFINITION = 1
+    UNFINISHED = 2
+    """Its proof has a hole, or it has no proof yet."""
+    UNSTATED = 4
+    """It is made by a rule: `statement` holds the rule's text until a checker says better."""
+    OTHER_VALUE = 8
+    """Not a fact, but a binding that hides any earlier fact of its name."""
+
+
+class Fact(NamedTuple):
+    name: str
+    statement: str
+    features: bytes
+    cited: tuple[str, ...] = ()
+    """The names that its written proof mentions. Not all of them need be facts."""
+    traits: int = 0
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.name, self.statement
+
+
+class Description(NamedTuple):
+    """What a proof checker knows about a binding beyond its source text."""
+
+    statement: str | None
+    """None if the value is not a fact."""
+    features: bytes
+
+
+class Diagnostic(NamedTuple):
+    span: Span
+    message: str
+
+
+class Phrase(NamedTuple):
+    """One top-level item of a file. Offsets count from its start, so that it can move unread."""
+
+    facts: tuple[Fact, ...] = ()
+    name_offsets: tuple[int, ...] = ()
+    has_open_goal: bool = False
+    diagnostics: tuple[Diagnostic, ...] = ()
+    directive: object = None
+    """The format's record of an include, a module boundary or the like."""
+    detail: object = None
+    """Whatever else the format wants to keep."""
+    unterminated: bool = False
+    """Where it ends is a guess, which any later text may change."""
+
+
+class Claim(NamedTuple):
+    """A goal as written. Spans count from the start of its phrase."""
+
+    names: tuple[str, ...]
+    statement: str
+    features: bytes
+    heading: tuple[Span, ...]
+    """Where hovering asks for its premises: its name and statement, or the hole itself."""
+    extent: Span
+    proof: Span
+    """The text that a new proof takes the place of."""
+    is_open: bool
+    is_hole: bool = False

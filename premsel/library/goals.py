@@ -1,0 +1,181 @@
+"""Finding goals: by the names that users give them, at a cursor, and again after an edit."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from premsel.errors import PremselError
+from premsel.library.document import Document, Goal
+from premsel.library.library import Library
+from premsel.library.scope import Premise
+from premsel.library.text import printable, unchanged_ends
+
+
+def goals_in(library: Library, document: Document, phrase: int) -> list[Goal]:
+    claims = library.format_of(document.path).claims(document.source(phrase))
+    return [Goal(document, phrase, claim) for claim in claims]
+
+
+def open_goals(library: Library, document: Document) -> list[Goal]:
+    candidates = (number for number, phrase in enumerate(document.phrases) if phrase.has_open_goal)
+    return [
+        goal for number in candidates for goal in goals_in(library, document, number) if goal.claim.is_open
+    ]
+
+
+def goals_at(library: Library, document: Document, offset: int) -> list[Goal]:
+    """What an action at the cursor means: the hole there, or the holes of the theorem, or the theorem."""
+    if (phrase := document.phrase_at(offset)) is None:
+        return []
+    goals = goals_in(library, document, phrase)
+    around = [goal for goal in goals if goal.absolute(goal.claim.extent).touches(offset)]
+    if not around:
+        return []
+    return _holes_or_itself(
+        min(around, key=lambda goal: goal.claim.extent.end - goal.claim.extent.start), goals
+    )
+
+
+def find_file(library: Library, name: str) -> Path:
+    path = Path(name).expanduser()
+    if not path.exists():
+        path = library.format_of(path).locate(name) or path
+    return path.resolve()
+
+
+def split_name(library: Library, name: str) -> tuple[str, str]:
+    """`FILE:NAME` as its two parts. Either may hold colons of its own."""
+    suffixes = "|".join(map(re.escape, library.suffixes))
+    match = re.fullmatch(rf"(.*?(?:{suffixes})):(.*)", name, re.I | re.S)
+    return (match[1], match[2]) if match and not Path(name).is_file() else (name, "")
+
+
+def goals_named(library: Library, name: str) -> list[tuple[str, Goal]]:
+    """The goals that `FILE`, `FILE:NAME`, `FILE:LINE` or `FILE:LINE:COLUMN` means, each with a label."""
+    file, selector = split_name(library, name)
+    document = library.document(find_file(library, file))
+    if not selector:
+        goals = open_goals(library, document)
+        if not goals and document.diagnostics:
+            raise _no_goal(document, "that can be read")
+    elif re.fullmatch(r"[0-9]{1,9}(:[0-9]{1,9})?", selector):
+        goals = _on_line(library, document, *map(int, selector.split(":")))
+    else:
+        goals = _bound_to(library, document, selector)
+    if selector and len(goals) == 1:
+        return [(name, goals[0])]
+    return [(f"{file}:{label}", goal) for label, goal in zip(_labels(goals), goals, strict=True)]
+
+
+def goal_stating(library: Library, statement: str, name: str) -> Goal:
+    """A goal in a scratch copy of a file: at its end, or in the place of `FILE:NAME` or `FILE:LINE`."""
+    file, selector = split_name(library, name)
+    document = library.document(find_file(library, file))
+    reader = library.format_of(document.path)
+    if selector.isdecimal():
+        kept = bisect_right(document.ends, document.lines.span(max(int(selector[:9]), 1) - 1).start)
+    else:
+        kept = _bound_to(library, document, selector)[0].phrase if selector else len(document.phrases)
+    source = reader.phrase_stating(printable(statement), document)
+    ((_, _, phrase),) = reader.scan(source, 0)
+    if phrase.diagnostics:
+        raise PremselError(f"The statement cannot be read. {phrase.diagnostics[0].message}")
+    text = document.text[: document.ends[kept - 1] if kept else 0] + "\n" + source
+    starts, ends = [*document.starts[:kept], len(text) - len(source)], [*document.ends[:kept], len(text)]
+    scratch = Document(document.path, text, starts, ends, [*document.phrases[:kept], phrase])
+    return goals_in(library, scratch, kept)[0]
+
+
+def relocated(goal: Goal, document: Document) -> Goal | None:
+    """The same goal in a later version of its file, if its phrase is there, unchanged, beyond doubt."""
+    old, span = goal.document, goal.document.span(goal.phrase)
+    prefix, suffix = unchanged_ends(old.text, document.text)
+    source = goal.source
+    same = [number for number in range(len(document.phrases)) if _has_text(document, number, source)]
+    if span.end <= prefix or span.start >= len(old.text) - suffix:
+        start = span.start + (0 if span.end <= prefix else len(document.text) - len(old.text))
+        same = [number for number in same if document.starts[number] == start]
+    elif sum(_has_text(old, number, source) for number in range(len(old.phrases))) > 1:
+        return None
+    return Goal(document, same[0], goal.claim) if len(same) == 1 else None
+
+
+def means_the_same(library: Library, old: Goal, new: Goal, premises: Sequence[Premise]) -> bool:
+    """Whether a proof of `old` still stands: its premises and the commands before it are as they were."""
+    scope = library.scope(new.document, new.phrase)
+    for premise in premises:
+        namesakes = scope.namesakes(premise.fact.name)
+        if not any(
+            now.name == premise.name and now.fact.identity == premise.fact.identity for now in namesakes
+        ):
+            return False
+    return _commands_before(library, old) == _commands_before(library, new)
+
+
+def _commands_before(library: Library, goal: Goal) -> list[str]:
+    document = goal.document
+    others = (number for number in range(goal.phrase) if not document.phrases[number].facts)
+    return [document.source(number) for number in others if not goals_in(library, document, number)]
+
+
+def _has_text(document: Document, phrase: int, source: str) -> bool:
+    start = document.starts[phrase]
+    return document.ends[phrase] - start == len(source) and document.text.startswith(source, start)
+
+
+def _holes_or_itself(goal: Goal, siblings: list[Goal]) -> list[Goal]:
+    holes = [
+        other
+        for other in siblings
+        if other.claim.is_hole and goal.claim.proof.touches(other.claim.proof.start)
+    ]
+    return [goal] if goal.claim.is_hole else holes or [goal]
+
+
+def _on_line(library: Library, document: Document, line: int, column: int | None = None) -> list[Goal]:
+    span = document.lines.span(max(line, 1) - 1)
+    text = span.of(document.text)
+    goals = []
+    if 0 < line <= len(document.lines):
+        indent = len(text) - len(text.lstrip(" \t\ufeff"))
+        offset = span.start + (indent if column is None else column - 1)
+        goals = goals_at(library, document, offset) or goals_at(
+            library, document, span.start + len(text.rstrip())
+        )
+    if not goals:
+        raise _no_goal(document, f"on line {line}")
+    return [goal for goal in goals if span.touches(goal.offset)] or goals
+
+
+def _bound_to(library: Library, document: Document, name: str) -> list[Goal]:
+    for number in reversed(range(len(document.phrases))):
+        if any(name in (fact.name, f"'{fact.name}'") for fact in document.phrases[number].facts):
+            goals = goals_in(library, document, number)
+            named = [
+                goal for goal in goals if name.strip("'") in goal.claim.names or name in goal.claim.names
+            ]
+            if theorems := [goal for goal in named if not goal.claim.is_hole]:
+                return _holes_or_itself(theorems[-1], goals)
+            place = document.place(document.starts[number])
+            raise PremselError(f"{place}: {name} is not a goal. It is assumed, defined or made by a rule.")
+    raise _no_goal(document, f"named {name}")
+
+
+def _labels(goals: list[Goal]) -> list[str]:
+    names = Counter(goal.name for goal in goals)
+    positions = [goal.document.lines.position(goal.offset) for goal in goals]
+    lines = Counter(line for line, _ in positions)
+    bindings = Counter(fact.name for fact in goals[0].document.facts) if goals else names
+    return [
+        goal.name
+        if names[goal.name] == bindings[goal.name] == 1 and not goal.name.isdigit()
+        else f"{line + 1}" + (f":{column + 1}" if lines[line] > 1 else "")
+        for goal, (line, column) in zip(goals, positions, strict=True)
+    ]
+
+
+def _no_goal(document: Document, which: str) -> PremselError:
+    causes = [f" {document.place(span.start)}: {message}" for span, message in document.diagnostics[:1]]
+    return PremselError(f"{document.path} has no goal {which}.{''.join(causes)}")

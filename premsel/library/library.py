@@ -1,0 +1,197 @@
+"""The current version of every file in use, and the scopes that they make."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from premsel.errors import PremselError
+from premsel.library.cache import Cache
+from premsel.library.catalogue import Catalogue, Identity
+from premsel.library.document import Document
+from premsel.library.facts import Description, Fact, Trait
+from premsel.library.format import Format
+from premsel.library.proofs import Proofs
+from premsel.library.scope import Entry, Layout, Premise, Scope
+from premsel.library.text import MAX_FILE_BYTES, printable, read_text
+
+_SKIPPED_FOLDERS = {"_build", "_opam", "node_modules", "__pycache__"}
+_SPARE_ROWS = 2000
+
+
+class _Version(NamedTuple):
+    stamp: object
+    """The buffer's text, or what `stat` said of the file."""
+    document: Document
+
+
+class Library:
+    """Safe for several threads. Files are checked on each use, so a missed event cannot mislead."""
+
+    def __init__(self, formats: Sequence[Format], cache: Cache, proofs: Proofs) -> None:
+        self.formats = formats
+        self.cache = cache
+        self.proofs = proofs
+        self._lock = threading.RLock()
+        self._buffers: dict[Path, str] = {}
+        self._versions: dict[Path, _Version] = {}
+        self._entries: dict[Path, tuple[Document, Entry]] = {}
+        self._descriptions: dict[Path, dict[Identity, Description]] = {}
+        self._catalogue = Catalogue(proofs.known)
+        self._sweep_at = _SPARE_ROWS
+
+    def format_of(self, path: Path) -> Format:
+        for candidate in self.formats:
+            if path.suffix.lower() in candidate.suffixes:
+                return candidate
+        raise PremselError(f"{path} is not a library file: its name must end in {', '.join(self.suffixes)}.")
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return tuple(suffix for known in self.formats for suffix in known.suffixes)
+
+    def files(self, folder: Path) -> Iterator[Path]:
+        for parent, folders, names in os.walk(folder):
+            folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+            yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(self.suffixes))
+
+    def set_buffer(self, path: Path, text: str | None) -> None:
+        """Let unsaved text stand for a file, or with None the file itself again. It never waits."""
+        if text is None:
+            self._buffers.pop(path, None)
+        else:
+            self._buffers[path] = text
+
+    def paths_in_use(self) -> list[Path]:
+        return list(self._versions)
+
+    def document(self, path: Path, as_format: Format | None = None) -> Document:
+        """The current version of the file at a resolved path."""
+        with self._lock:
+            buffer = self._buffers.get(path)
+            stamp = _stamp(path) if buffer is None else buffer
+            version = self._versions.get(path)
+            if version and stamp is not None and version.stamp == stamp:
+                return version.document
+            self._versions.pop(path, None)
+            if buffer is not None and len(buffer) > MAX_FILE_BYTES:
+                raise PremselError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+            text = read_text(path) if buffer is None else printable(buffer)
+            reader = as_format or self.format_of(path)
+            if version is None:
+                document = self._read(path, text, reader)
+            elif version.document.text == text:
+                document = version.document
+            else:
+                document = version.document.revised(text, reader.scan)
+            self._versions[path] = _Version(stamp, document)
+            return document
+
+    def index(self, path: Path, *, assume_solved: bool = False) -> Document | None:
+        """Bring a saved file into the cache and learn the proofs in it, without keeping it in memory."""
+        reader, document = self.format_of(path), None
+        with suppress(PremselError):
+            document = self._read(path, read_text(path), reader)
+        solved = list(reader.solved(document, assume_solved=assume_solved)) if document else []
+        with self._lock:
+            self._catalogue.proofs_changed(self.proofs.set_solved(path, solved))
+        return document
+
+    def layout(self, document: Document, phrase: int) -> Layout:
+        reader = self.format_of(document.path)
+        with self._lock:
+            return reader.layout(document, phrase, lambda path: self.document(path, reader))
+
+    def scope(self, document: Document, phrase: int) -> Scope:
+        return self.scope_of(self.layout(document, phrase))
+
+    def scope_of(self, layout: Layout) -> Scope:
+        with self._lock:
+            self._sweep()
+            self._catalogue.proofs_changed(self.proofs.refresh())
+            return Scope(layout, self._catalogue, self._entry)
+
+    def written_premises(self, fact: Fact) -> Sequence[str]:
+        return self._catalogue.written_premises(fact)
+
+    def description(self, path: Path, identity: Identity) -> Description | None:
+        return self._descriptions_of(path).get(identity)
+
+    def is_described(self, premise: Premise) -> bool:
+        return self.description(premise.document.path, premise.fact.identity) is not None
+
+    def describe(self, descriptions: Mapping[Premise, Description]) -> None:
+        """Remember what a checker said about some bindings."""
+        changed: dict[Path, Document] = {}
+        with self._lock:
+            for premise, description in descriptions.items():
+                known = self._descriptions_of(premise.document.path)
+                if known.get(premise.fact.identity) != description:
+                    known[premise.fact.identity] = description
+                    changed[premise.document.path] = premise.document
+            for path, document in changed.items():
+                known = self._descriptions[path]
+                current = {
+                    fact.identity: known[fact.identity] for fact in document.facts if fact.identity in known
+                }
+                self._descriptions[path] = current
+                self.cache.put(current, "descriptions", str(path))
+                self._entries.pop(path, None)
+
+    def _read(self, path: Path, text: str, reader: Format) -> Document:
+        if (cached := self.cache.get(reader.name, text)) is not None:
+            return Document(path, text, *cached)
+        document = Document.read(path, text, reader.scan)
+        self.cache.put((document.starts, document.ends, document.phrases), reader.name, text)
+        return document
+
+    def _descriptions_of(self, path: Path) -> dict[Identity, Description]:
+        if path not in self._descriptions:
+            self._descriptions.setdefault(path, self.cache.get("descriptions", str(path)) or {})
+        return self._descriptions[path]
+
+    def _entry(self, document: Document) -> Entry:
+        known = self._entries.get(document.path)
+        if known is None or known[0] is not document:
+            facts = list(_described(document.facts, self._descriptions_of(document.path)))
+            known = self._entries[document.path] = document, Entry(facts, self._catalogue.rows(facts), {})
+        return known[1]
+
+    def _sweep(self) -> None:
+        """Start a new catalogue once most rows belong to old versions. Growth pays for the check."""
+        if len(self._catalogue) < self._sweep_at:
+            return
+        self._entries = {path: known for path, known in self._entries.items() if path in self._versions}
+        live = np.zeros(len(self._catalogue), np.bool_)
+        for _, entry in self._entries.values():
+            live[entry.rows] = True
+        if 2 * live.sum() < len(live):
+            self._catalogue, self._entries = Catalogue(self.proofs.known), {}
+        self._sweep_at = max(len(self._catalogue), int(live.sum())) * 3 // 2 + _SPARE_ROWS
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _described(facts: Iterable[Fact], descriptions: Mapping[Identity, Description]) -> Iterator[Fact]:
+    other = int(Trait.OTHER_VALUE)
+    for fact in facts:
+        description = descriptions.get(fact.identity)
+        if description is None:
+            yield fact
+        elif description.statement is None:
+            yield Fact(fact.name, fact.statement, b"", (), fact.traits | other)
+        else:
+            features = description.features
+            yield Fact(fact.name, fact.statement, features, fact.cited, fact.traits & ~other)

@@ -1,0 +1,63 @@
+"""The known proofs that come from outside a fact's own text, kept current."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from premsel.errors import PremselError
+from premsel.library.catalogue import Identity, KnownProofs
+from premsel.library.facts import Fact
+from premsel.library.store import ProofStore, StoredProof
+
+
+class Proofs:
+    def __init__(self, store: ProofStore, by_name: Mapping[str, Sequence[str]]) -> None:
+        self.store = store
+        self.known = KnownProofs(by_name, {}, {})
+        self._solved_in: dict[Path, list[Identity]] = {}
+        self._solved: dict[Identity, dict[Path, tuple[str, ...]]] = {}
+        self._learned: dict[Identity, dict[str, tuple[str, ...]]] = {}
+        self._last_id = 0
+        self._store_stamp: object = None
+
+    def solved_files(self) -> list[Path]:
+        return list(self._solved_in)
+
+    def set_solved(self, path: Path, proofs: Sequence[tuple[Fact, tuple[str, ...]]]) -> set[Identity]:
+        """Replace the proofs that a file holds. Returns the facts concerned."""
+        changed = set(self._solved_in.pop(path, ()))
+        for identity in changed:
+            del self._solved[identity][path]
+        for fact, premises in proofs:
+            self._solved_in.setdefault(path, []).append(fact.identity)
+            self._solved.setdefault(fact.identity, {})[path] = premises
+            changed.add(fact.identity)
+        for identity in changed:
+            self.known.solved[identity] = _union(self._solved[identity].values())
+        return changed
+
+    def add(self, proof: StoredProof) -> None:
+        self.store.add(proof)
+        # Two writes within one tick of the clock can leave the file's stamp as it was.
+        self._store_stamp = None
+
+    def refresh(self) -> set[Identity]:
+        """Take in what any process has stored since the last call. Returns the facts concerned."""
+        changed = set()
+        # Suggestions go on without the store; storing the next proof reports what is wrong with it.
+        with suppress(OSError, PremselError):
+            status = self.store.path.stat()
+            if (stamp := (status.st_mtime_ns, status.st_size)) != self._store_stamp:
+                self._store_stamp = stamp
+                for number, proof in self.store.since(self._last_id):
+                    identity = proof.name, proof.statement
+                    parts = self._learned.setdefault(identity, {})
+                    parts[proof.part] = proof.premises
+                    self.known.learned[identity] = _union(parts.values())
+                    changed.add(identity)
+                    self._last_id = number
+        return changed
+
+
+def _union(premise_lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(sorted({name for premises in premise_lists for name in premises}))

@@ -1,0 +1,150 @@
+"""Source text: reading it, finding lines in it, and comparing two versions of it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from premsel.errors import PremselError
+
+MAX_FILE_BYTES = 64 << 20
+MAX_NESTING = 1000
+
+_STRAY_BYTE = re.compile("[\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def shifted(self, offset: int) -> Span:
+        return Span(self.start + offset, self.end + offset)
+
+    def touches(self, offset: int) -> bool:
+        return self.start <= offset <= self.end
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+    def applied(self, text: str) -> str:
+        return text[: self.span.start] + self.text + text[self.span.end :]
+
+
+def printable(text: str) -> str:
+    """`text` with each stray byte replaced by one character, so that offsets stay as they are."""
+    return text if text.isascii() else _STRAY_BYTE.sub("\ufffd", text)
+
+
+def read_text(path: Path, *, any_file: bool = False) -> str:
+    """Only with `any_file` may it be a pipe or a device, on which reading could wait for ever."""
+    return printable(_read_exactly(path, any_file))
+
+
+def edit_file(path: Path, expected: str, edits: Iterable[Edit]) -> None:
+    """Apply edits atomically to a file that reads as `expected`. Every other byte stays as it is."""
+    text = _read_exactly(path)
+    if printable(text) != expected:
+        raise PremselError(f"{path} changed just now, so the proof was not written.")
+    for edit in sorted(edits, reverse=True):
+        text = edit.applied(text)
+    content = text.encode("utf-8", "surrogateescape")
+    try:
+        if not os.access(path, os.W_OK):
+            raise PermissionError(0, "the file is read-only")
+        write_atomically(path, content, durable=True)
+    except OSError as error:
+        raise PremselError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".premsel-")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _read_exactly(path: Path, any_file: bool = False) -> str:
+    try:
+        if path.exists() and not (any_file or path.is_file()):
+            raise PremselError(f"Cannot read {path}: it is not a regular file.")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise PremselError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+        return path.read_bytes().decode("utf-8", "surrogateescape")
+    except OSError as error:
+        raise PremselError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+class Lines:
+    """Converts between offsets and zero-based (line, column). LF, CRLF and CR end a line."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        encoding, unit = ("ascii", np.uint8) if text.isascii() else ("utf-32-le", np.uint32)
+        characters = np.frombuffer(text.encode(encoding, "surrogatepass"), unit)
+        ends = characters == ord("\n")
+        if "\r" in text:
+            ends |= (characters == ord("\r")) & ~np.append(ends[1:], False)
+        self._starts = np.concatenate(([0], np.flatnonzero(ends) + 1))
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = int(np.searchsorted(self._starts, offset, "right")) - 1
+        return line, offset - int(self._starts[line])
+
+    def span(self, line: int) -> Span:
+        """A line without its ending. Past the last line, the end of the text."""
+        if line >= len(self):
+            return Span(len(self._text), len(self._text))
+        start = int(self._starts[line])
+        end = int(self._starts[line + 1]) if line + 1 < len(self) else len(self._text)
+        return Span(start, start + len(self._text[start:end].rstrip("\r\n")))
+
+
+def line_ending(text: str) -> str:
+    first = text.find("\n")
+    return "\r\n" if first > 0 and text[first - 1] == "\r" else "\n"
+
+
+def unchanged_ends(old: str, new: str) -> tuple[int, int]:
+    """The lengths of the common prefix and, in what is left, the common suffix."""
+    shorter = min(len(old), len(new))
+    prefix = _matching_length(shorter, lambda low, high: old[low:high] == new[low:high])
+    suffix = _matching_length(
+        shorter - prefix,
+        lambda low, high: old[len(old) - high : len(old) - low] == new[len(new) - high : len(new) - low],
+    )
+    return prefix, suffix
+
+
+def _matching_length(limit: int, same: Callable[[int, int], bool]) -> int:
+    low, high = 0, limit
+    while low < high:
+        middle = (low + high + 1) // 2
+        if same(low, middle):
+            low = middle
+        else:
+            high = middle - 1
+    return low

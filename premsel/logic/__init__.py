@@ -1,0 +1,1 @@
+"""Many-sorted first-order problems, and the languages in which provers read them."""

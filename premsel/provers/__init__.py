@@ -1,0 +1,1 @@
+"""The provers, and running them within limits."""

@@ -1,0 +1,105 @@
+"""A small process that runs one prover at a time and never lets it outlive premsel.
+
+The warden holds one end of a socket. When the other end closes, however premsel died, it kills the
+prover's process group and exits. The embedded solvers are imported here once and forked per run.
+"""
+
+from __future__ import annotations
+
+import importlib
+import math
+import os
+import resource
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import IO, NoReturn
+
+from premsel.provers import embedded
+
+MEMORY_BYTES = 2 << 30
+OUTPUT_BYTES = 16 << 20
+STOP = None
+"""Sent instead of a job, to end the one that is running."""
+
+
+def serve(premsel: Connection[object, tuple[list[str], str, float] | None]) -> None:
+    with suppress(EOFError, OSError):
+        while True:
+            if job := premsel.recv():
+                premsel.send(_run(premsel, *job))
+
+
+def _run(
+    premsel: Connection[object, tuple[list[str], str, float] | None],
+    command: list[str],
+    problem: str,
+    seconds: float,
+) -> tuple[str, bool]:
+    """What the prover printed, and whether it finished by itself."""
+    if command[0] in embedded.SOLVERS:
+        with suppress(ImportError):
+            importlib.import_module(command[0])
+    with tempfile.TemporaryFile() as output:
+        exited, held_by_prover = os.pipe()
+        if (pid := os.fork()) == 0:
+            premsel.close()
+            os.set_inheritable(held_by_prover, True)
+            _become_prover(command, problem, seconds, output)
+        os.close(held_by_prover)
+        # The child does this too; whichever comes first, the group exists before we may kill it.
+        with suppress(OSError):
+            os.setpgid(pid, pid)
+        try:
+            finished = exited in wait([exited, premsel], seconds)
+        finally:
+            with suppress(OSError):
+                os.killpg(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+            os.close(exited)
+        output.seek(0)
+        return output.read().decode(errors="replace"), finished
+
+
+def _become_prover(command: list[str], problem: str, seconds: float, output: IO[bytes]) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        os.dup2(output.fileno(), 1)
+        os.dup2(output.fileno(), 2)
+        if command[0] not in embedded.SOLVERS:
+            with tempfile.TemporaryFile() as source:
+                source.write(problem.encode())
+                source.seek(0)
+                os.dup2(source.fileno(), 0)
+        _limit(seconds)
+        if command[0] in embedded.SOLVERS:
+            embedded.SOLVERS[command[0]](problem, command[1:])
+        else:
+            os.execv(command[0], command)
+    except BaseException as error:
+        print(f"(error {error})")
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(0)
+
+
+def _limit(seconds: float) -> None:
+    limits = {
+        # The backstop for the case that the warden is killed too.
+        resource.RLIMIT_CPU: math.ceil(seconds) + 1,
+        resource.RLIMIT_AS: MEMORY_BYTES,
+        resource.RLIMIT_FSIZE: OUTPUT_BYTES,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in limits.items():
+        # macOS refuses a limit on address space, and any system one above the user's own.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(kind, (limit, limit))
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,1 @@
+"""Rankers and the index that they share. Nothing here sees a term or a name."""

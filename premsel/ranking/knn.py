@@ -1,0 +1,55 @@
+"""Distance-weighted k nearest neighbours.
+
+With w the feature weights, the similarity of fact f to goal g is
+
+    s(f) = (sum of w(x)^2 over the features x in both / |f|^LENGTH_POWER) ^ SHARPNESS
+
+where |f| counts f's features. The k most similar facts vote: a premise scores the summed similarity
+of those whose proofs use it, and each also votes for itself, so that a new lemma surfaces.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from premsel.ranking.features import Floats, Ints
+from premsel.ranking.query import Query, Weighting, best
+
+# Chosen for recall at 32, 50 and 128 on the training goals of both libraries.
+LENGTH_POWER = 0.5
+SHARPNESS = 2.5
+OWN_VOTE = 3.0
+
+_SHARED_BY_ALL = 1e-20
+"""IDF gives no weight to a feature that every fact has, but in a tiny scope it is all there is."""
+
+
+@dataclass(frozen=True)
+class NearestNeighbours:
+    weighting: Weighting = Weighting.IDF
+    k: int = 256
+
+    def __call__(self, query: Query) -> Floats:
+        neighbours, similarity = self.neighbours(query)
+        users, premises = query.corpus.uses(neighbours)
+        scores = np.bincount(premises, similarity[users], len(query.corpus)).astype(np.float64)
+        scores[neighbours] += OWN_VOTE * similarity
+        scores[scores == 0] = -np.inf
+        return scores
+
+    def neighbours(self, query: Query) -> tuple[Ints, Floats]:
+        """The k most similar positions, nearest first, with similarities scaled so that its is 1."""
+        overlap = query.overlap(query.weights(self.weighting) ** 2 + _SHARED_BY_ALL)
+        closeness = overlap / np.maximum(query.corpus.sizes, 1).astype(np.float32) ** LENGTH_POWER
+        neighbours = best(closeness, self.k, closeness > 0)
+        nearest = closeness[neighbours].astype(np.float64)
+        return neighbours, (nearest / nearest[:1]) ** SHARPNESS
+
+
+def witnesses(query: Query, premises: Ints) -> list[int | None]:
+    """For each premise, the fact most similar to the goal whose proof uses it."""
+    neighbours, _ = NearestNeighbours().neighbours(query)
+    users, used = query.corpus.uses(neighbours)
+    nearest = np.full(len(query.corpus), len(neighbours))
+    np.minimum.at(nearest, used, users)
+    return [int(neighbours[place]) if place < len(neighbours) else None for place in nearest[premises]]

@@ -1,0 +1,124 @@
+"""What a ranker is given: a goal's features, and the facts and proofs in its scope.
+
+Facts are known by their position in the scope. Every statistic is counted over the scope alone, so
+nothing after the goal can reach its ranking.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+import numpy as np
+
+from premsel.ranking.features import Floats, Ints, Mask
+from premsel.ranking.index import Matrix, Selection
+from premsel.ranking.ragged import Lists
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A scope as numbers."""
+
+    matrix: Matrix
+    rows: Ints
+    """The index row at each position."""
+    visible: Mask
+    """Whether a proof of the goal may use the fact at each position."""
+    proofs: tuple[Lists, ...]
+    """Tables of the names that each row's known proofs use."""
+    position_of_name: Ints
+    """Where each name is last bound, or -1."""
+    ordered: bool
+    """Whether a proof can only use earlier positions, so that a later binding is another fact."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def members(self) -> Floats:
+        """1 for each index row in scope."""
+        members = np.zeros(len(self.matrix.sizes), np.float32)
+        members[self.rows] = 1
+        return members
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return self.matrix.sizes[self.rows]
+
+    @cached_property
+    def fact_count(self) -> int:
+        return int(np.count_nonzero(self.sizes))
+
+    def uses(self, positions: Ints) -> tuple[Ints, Ints]:
+        """Pairs of a place in `positions` and the position of a premise that its proof uses."""
+        rows = self.rows[positions]
+        gathered = [table.gather(rows) for table in self.proofs if len(table.values)]
+        if not gathered:
+            return positions[:0], positions[:0]
+        users = np.concatenate([owners for owners, _ in gathered])
+        premises = self.position_of_name[np.concatenate([names for _, names in gathered])]
+        own = positions[users]
+        meant = (premises >= 0) & (premises < own if self.ordered else premises != own)
+        meant &= self.visible[premises]
+        return users[meant], premises[meant]
+
+
+class Weighting(Enum):
+    """A feature's weight, from the number df of the N facts in scope that have it."""
+
+    NONE = "none"
+    IDF = "idf"
+    IDF1 = "idf1"
+    IDF2 = "idf2"
+
+    def weights(self, df: Floats, fact_count: int) -> Floats:
+        match self:
+            case Weighting.NONE:
+                return np.ones_like(df)
+            case Weighting.IDF:
+                return np.log(max(fact_count, 1) / np.maximum(df, 1))
+            case Weighting.IDF1:
+                return 1 / (1 + df)
+            case Weighting.IDF2:
+                return 1 / (1 + df) ** 2
+
+
+class Query:
+    """One goal in its scope. It keeps what several rankers would otherwise compute again."""
+
+    def __init__(self, corpus: Corpus, features: Ints) -> None:
+        self.corpus = corpus
+        self.features = np.unique(features)
+        self.columns = corpus.matrix.columns(self.features)
+
+    @cached_property
+    def df(self) -> Floats:
+        """How many facts in scope have each of `columns`."""
+        return self._selection.column_sums(self.corpus.members)
+
+    def weights(self, weighting: Weighting) -> Floats:
+        return np.where(self.df > 0, weighting.weights(self.df, self.corpus.fact_count), 0)
+
+    def overlap(self, weights: Floats) -> Floats:
+        """For each position, the summed `weights` of the features that it shares with the goal."""
+        return self._selection.row_sums(weights.astype(np.float32))[self.corpus.rows]
+
+    @cached_property
+    def _selection(self) -> Selection:
+        return self.corpus.matrix.select(self.columns)
+
+
+Ranker = Callable[[Query], Floats]
+"""Gives each position a score. Higher is better, and -inf means that nothing speaks for it."""
+
+
+def best(scores: Floats, count: int, allowed: Mask | None = None) -> Ints:
+    """The `count` best positions, best first. Of two equal scores the later position wins."""
+    positions = np.arange(len(scores)) if allowed is None else np.flatnonzero(allowed)
+    if count < len(positions):
+        candidates = scores[positions]
+        positions = positions[candidates >= np.partition(candidates, -count)[-count]]
+    return positions[np.argsort(scores[positions], kind="stable")[::-1][:count]]

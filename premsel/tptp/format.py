@@ -1,0 +1,105 @@
+"""TPTP as a `Format`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from premsel.errors import PremselError
+from premsel.library.document import Document, Goal
+from premsel.library.facts import Fact
+from premsel.library.format import Attempt, Finding, Loading, Opener
+from premsel.library.scope import Layout, Scope
+from premsel.library.text import Edit, Span, line_ending
+from premsel.settings import Settings
+from premsel.tptp.layout import layout
+from premsel.tptp.reading import reader
+from premsel.tptp.reading.parser import ASSUMED_ROLES, LOWER_WORD, TOKEN, quoted, unquoted
+
+
+class Tptp:
+    name = "TPTP"
+    language = "tptp"
+    suffixes: tuple[str, ...] = (".p", ".ax", ".tptp")
+    schedule = Path(__file__).with_name("schedule.toml")
+
+    scan = staticmethod(reader.scan)
+    claims = staticmethod(reader.claims)
+    spell = staticmethod(quoted)
+
+    def __init__(self, settings: Settings) -> None:
+        self._root = settings.root
+
+    def locate(self, name: str) -> Path | None:
+        return None
+
+    def layout(self, document: Document, phrase: int, opener: Opener) -> Layout:
+        return layout(document, phrase, opener, self._root)
+
+    def solved(self, document: Document, *, assume_solved: bool) -> Iterator[tuple[Fact, tuple[str, ...]]]:
+        roles = [(phrase.facts[0], phrase.detail) for phrase in document.phrases if phrase.facts]
+        steps = {fact.name: fact.cited for fact, role in roles if role in ("plain", "negated_conjecture")}
+        for fact, role in roles:
+            if role in reader.GOAL_ROLES and fact.cited:
+                yield fact, _leaves(fact.cited, steps)
+            elif role == "conjecture" and assume_solved:
+                yield fact, tuple(axiom.name for axiom, role in roles if role in ASSUMED_ROLES)
+
+    def name_at(self, source: str, offset: int) -> tuple[Span, str] | None:
+        for match in TOKEN.finditer(source):
+            if match[1] and match.start() <= offset < match.end():
+                return Span(*match.span()), unquoted(match[1])
+        return None
+
+    def premise_slot(self, source: str, offset: int) -> Span | None:
+        # For each open bracket: the token before it, and the commas met inside it.
+        brackets: list[list[str]] = []
+        previous, word = "", Span(offset, offset)
+        for match in TOKEN.finditer(source, 0, offset):
+            token = match[1] or previous
+            if match[1] in ("(", "["):
+                brackets.append([previous, token])
+            elif brackets and match[1] in (")", "]"):
+                brackets.pop()
+            elif brackets and match[1] == ",":
+                brackets[-1].append(token)
+            elif match.end() == offset and LOWER_WORD.fullmatch(match[0]):
+                word = Span(*match.span())
+            previous = token
+        in_parents = (
+            len(brackets) > 1 and brackets[-1][1] == "[" and brackets[-2] == ["inference", "(", ",", ","]
+        )
+        return word if in_parents else None
+
+    def phrase_stating(self, statement: str, document: Document) -> str:
+        source = f"{'tff' if 'tff(' in document.text else 'fof'}(statement, conjecture, {statement}\n)."
+        phrases = [phrase for _, _, phrase in reader.scan(source, 0)]
+        problems = [problem.message for phrase in phrases for problem in phrase.diagnostics]
+        if problems or len(phrases) > 1:
+            raise PremselError(f"The statement is not one TPTP formula. {' '.join(problems[:1])}")
+        return source
+
+    def attempt(self, goal: Goal, scope: Scope, loading: Loading) -> Attempt:
+        from premsel.tptp.attempt import TptpAttempt
+
+        return TptpAttempt(goal, scope)
+
+    def edit(self, goal: Goal, proof: str) -> Edit:
+        parsed = reader.annotated(goal.source)
+        old = parsed.source_span.of(goal.source)
+        if parsed.parents is not None:
+            return Edit(goal.absolute(parsed.source_span), proof)
+        if old:
+            return Edit(goal.absolute(parsed.source_span), f"[{old}, {proof}]")
+        return Edit(goal.absolute(parsed.source_span), f",{line_ending(goal.document.text)}    {proof}")
+
+    def doctor(self) -> list[Finding]:
+        return []
+
+
+def _leaves(parents: tuple[str, ...], steps: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+    """The premises of a derivation, looking through its intermediate steps."""
+    seen, pending = set(parents), list(parents)
+    while pending:
+        unseen = set(steps.get(pending.pop(), ())) - seen
+        seen |= unseen
+        pending += unseen
+    return tuple(sorted(seen - steps.keys()))

@@ -1,0 +1,1 @@
+"""From TPTP text to facts. A change to any file here invalidates the cache."""

@@ -1,0 +1,79 @@
+"""Splits a TPTP file into phrases, and reads each. Damage costs only the phrase that it is in."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from premsel.library.facts import Claim, Diagnostic, Fact, Phrase, Trait
+from premsel.library.text import Span
+from premsel.tptp.reading.features import formula_features
+from premsel.tptp.reading.parser import COMMENT, QUOTED, Annotated, Declaration, Unreadable, parse
+
+GOAL_ROLES = ("conjecture", "negated_conjecture", "theorem", "lemma")
+
+_GAP = re.compile(rf"(?:[\s\ufeff]+|{COMMENT})*+", re.S)
+_NEXT_PHRASE = r"[ \t]*(?:fof|cnf|tff|thf|include)[ \t]*\("
+_PHRASE = re.compile(
+    rf"""(?:[^'"%/.\r\n]+|{QUOTED}|{COMMENT}|\.(?=\d)|[\r\n](?!{_NEXT_PHRASE})|/(?!\*)|['"])*+(\.|/\*.*)?""",
+    re.S,
+)
+
+
+def scan(text: str, offset: int) -> Iterator[tuple[int, int, Phrase]]:
+    while (start := _match_end(_GAP, text, offset)) < len(text):
+        offset = _match_end(_PHRASE, text, start)
+        yield start, offset, _read(text[start:offset])
+
+
+def claims(source: str) -> list[Claim]:
+    phrase = _read(source)
+    if phrase.detail not in GOAL_ROLES:
+        return []
+    parsed, (fact,) = annotated(source), phrase.facts
+    return [
+        Claim(
+            names=(fact.name,),
+            statement=fact.statement,
+            features=fact.features,
+            heading=(Span(parsed.name_span.start, parsed.formula_span.end),),
+            extent=Span(0, len(source)),
+            proof=Span(parsed.formula_span.end, parsed.source_span.end),
+            is_open=phrase.has_open_goal,
+        )
+    ]
+
+
+def annotated(source: str) -> Annotated:
+    """The parse of a phrase that is known to hold a fact."""
+    parsed = parse(source)
+    assert isinstance(parsed, Annotated)
+    return parsed
+
+
+def _match_end(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    assert match, "both patterns match the empty string"
+    return match.end()
+
+
+# A library of problems repeats each axiom in hundreds of files.
+@lru_cache(1 << 14)
+def _read(source: str) -> Phrase:
+    try:
+        parsed = parse(source)
+    except Unreadable as error:
+        opening = source.rfind("/*")
+        if opening >= 0 and "*/" not in source[opening:]:
+            problem = Diagnostic(Span(opening, opening + 2), "This comment is never closed.")
+        else:
+            problem = Diagnostic(error.span, str(error))
+        return Phrase(diagnostics=(problem,))
+    if isinstance(parsed, Declaration):
+        return Phrase(detail=parsed)
+    if not isinstance(parsed, Annotated):
+        return Phrase(directive=parsed)
+    is_open = parsed.role in GOAL_ROLES and parsed.parents is None
+    traits = Trait.UNFINISHED if is_open else Trait.DEFINITION if parsed.role == "definition" else Trait.NONE
+    features = formula_features(parsed.name, parsed.formula)
+    fact = Fact(parsed.name, parsed.statement, features, parsed.parents or (), int(traits))
+    return Phrase((fact,), (parsed.name_span.start,), is_open, detail=parsed.role)

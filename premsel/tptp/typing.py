@@ -1,0 +1,102 @@
+"""Gives the symbols of a parsed formula their sorts, and checks them."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from premsel.logic.terms import (
+    BOOL,
+    INDIVIDUAL,
+    INT,
+    LOGICAL,
+    REAL,
+    TRUE,
+    Application,
+    Quantified,
+    Symbol,
+    Term,
+    Variable,
+    apply,
+)
+from premsel.tptp.reading.parser import ARITHMETIC
+
+_LARGEST_EXPONENT = 1000
+_COMPARISONS = ("$less", "$lesseq", "$greater", "$greatereq", "$is_int")
+_ONE_ARGUMENT = ("$uminus", "$to_real", "$to_int", "$is_int")
+_ONLY_ON = {"$quotient": REAL, "$quotient_e": INT, "$remainder_e": INT}
+_DISTINCT_OBJECT = "\0"
+"""Marks a "distinct object", which is not the constant with the same spelling in single quotes."""
+
+
+class IllTyped(Exception):
+    pass
+
+
+def typed(formula: Term, declared: Mapping[str, Symbol]) -> Term:
+    """What is not declared is over individuals, as TPTP prescribes."""
+
+    def visit(term: Term, default: str) -> tuple[Term, str]:
+        if isinstance(term, Variable):
+            return term, term.sort
+        if isinstance(term, Quantified):
+            return term._replace(body=proposition(term.body)), BOOL
+        head = term.head
+        if head in LOGICAL and head != "=":
+            return Application(head, tuple([proposition(argument) for argument in term.arguments])), BOOL
+        checked = [visit(argument, INDIVIDUAL) for argument in term.arguments]
+        arguments, sorts = tuple([inner for inner, _ in checked]), tuple([sort for _, sort in checked])
+        if BOOL in sorts:
+            raise IllTyped("a formula stands where a term should")
+        if isinstance(head, str):
+            return _interpreted(head, arguments, sorts)
+        symbol = declared.get(head.name) or Symbol(head.name, (INDIVIDUAL,) * len(sorts), default)
+        if symbol.arguments != sorts:
+            raise IllTyped(f"{head.name} takes ({', '.join(symbol.arguments)}), not ({', '.join(sorts)})")
+        return Application(symbol, arguments), symbol.result
+
+    def proposition(term: Term) -> Term:
+        checked, sort = visit(term, BOOL)
+        if sort != BOOL:
+            raise IllTyped(f"a term of type {sort} stands where a formula should")
+        return checked
+
+    return proposition(formula)
+
+
+def is_distinct_object(symbol: Symbol) -> bool:
+    return symbol.name.startswith(_DISTINCT_OBJECT)
+
+
+def _interpreted(head: str, arguments: tuple[Term, ...], sorts: tuple[str, ...]) -> tuple[Term, str]:
+    if head.startswith('"'):
+        return apply(Symbol(_DISTINCT_OBJECT + head, (), INDIVIDUAL)), INDIVIDUAL
+    if head not in ARITHMETIC and head not in ("=", "$distinct"):
+        return _numeral(head)
+    if len(set(sorts)) != 1:
+        raise IllTyped(f"{head} needs arguments of one type, not ({', '.join(sorts)})")
+    sort = sorts[0]
+    if head not in ARITHMETIC:
+        return Application(head.lstrip("$"), arguments) if len(sorts) > 1 else TRUE, BOOL
+    if (
+        sort not in (INT, REAL)
+        or _ONLY_ON.get(head, sort) != sort
+        or len(sorts) != 2 - (head in _ONE_ARGUMENT)
+    ):
+        raise IllTyped(f"{head} does not take ({', '.join(sorts)})")
+    result = BOOL if head in _COMPARISONS else {"$to_real": REAL, "$to_int": INT}.get(head, sort)
+    if head in ("$to_real", "$to_int") and result == sort:
+        return arguments[0], sort
+    if head == "$is_int" and sort == INT:
+        return TRUE, BOOL
+    return Application(ARITHMETIC[head], arguments), result
+
+
+def _numeral(text: str) -> tuple[Term, str]:
+    magnitude = text.lstrip("+-")
+    if (
+        len(exponent := magnitude.lower().partition("e")[2]) > 9
+        or abs(int(exponent or 0)) > _LARGEST_EXPONENT
+    ):
+        raise IllTyped(f"the exponent of {text} is beyond the limit of {_LARGEST_EXPONENT}")
+    digits, sort = f"{Decimal(magnitude):f}", INT if magnitude.isdigit() else REAL
+    numeral = Application(digits + ".0" if sort == REAL and "." not in digits else digits)
+    return apply("-", numeral) if text.startswith("-") else numeral, sort

@@ -1,0 +1,196 @@
+"""The one facade that every front end calls. It is safe for several threads."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from premsel.errors import PremselError
+from premsel.folders import cache_folder, data_folder
+from premsel.formats import all_formats
+from premsel.library import goals
+from premsel.library.cache import Cache
+from premsel.library.deps import read_deps
+from premsel.library.document import Document, Goal
+from premsel.library.facts import Diagnostic
+from premsel.library.format import Finding, Format, Subgoal
+from premsel.library.library import Library
+from premsel.library.notes import Notes
+from premsel.library.proofs import Proofs
+from premsel.library.scope import Premise, Scope
+from premsel.library.store import ProofStore
+from premsel.library.suggestions import Suggestion, statement_of, suggestions
+from premsel.library.text import MAX_NESTING, Edit, Span, edit_file
+from premsel.ranking.rankers import ranker_named
+from premsel.settings import Settings
+
+if TYPE_CHECKING:
+    from premsel.hammer.result import Result
+    from premsel.hammer.selection import Steering
+    from premsel.hammer.session import Observer, Session
+
+_FRAMES_PER_LEVEL = 20
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_NESTING))
+        ranker_named(settings.ranker)
+        self.settings = settings
+        deps = settings.deps
+        by_name = read_deps(deps) if deps and not deps.is_dir() else {}
+        proofs = Proofs(ProofStore(data_folder() / "proofs.sqlite"), by_name)
+        self.library = Library(all_formats(settings), Cache(cache_folder()), proofs)
+        self._notes = Notes()
+        if deps and deps.is_dir():
+            for path in self.library.files(deps):
+                self.index(path)
+
+    def close(self) -> None:
+        if "_session" in vars(self):
+            self._session.runner.close()
+
+    # Files
+
+    def document(self, path: Path) -> Document:
+        return self.library.document(path.resolve())
+
+    def format_of(self, document: Document) -> Format:
+        return self.library.format_of(document.path)
+
+    def index(self, path: Path) -> Document | None:
+        """Read a saved file into the cache, and learn its proofs. None if it is gone or unreadable."""
+        deps = self.settings.deps
+        path = path.resolve()
+        return self.library.index(path, assume_solved=deps is not None and path.is_relative_to(deps))
+
+    def scope_at_end(self, document: Document) -> Scope:
+        return self.library.scope(document, len(document.phrases))
+
+    def diagnostics(self, document: Document) -> list[Diagnostic]:
+        """What cannot be read or found, and the phrases that failed when a checker last loaded them."""
+        found = document.diagnostics + self._notes.failures(document)
+        for source, (span, message) in self.library.layout(document, len(document.phrases)).diagnostics:
+            if source.path != document.path:
+                span, message = Span(0, 0), f"{source.place(span.start)}: {message}"
+            found.append(Diagnostic(span, message))
+        return found
+
+    # Goals
+
+    def goals(self, name: str) -> list[tuple[str, Goal]]:
+        """The goals that `FILE`, `FILE:NAME` or `FILE:LINE` means, each with a label of that form."""
+        return goals.goals_named(self.library, name)
+
+    def goals_at(self, document: Document, offset: int) -> list[Goal]:
+        return goals.goals_at(self.library, document, offset)
+
+    def goal_headed_at(self, document: Document, offset: int) -> tuple[Goal, Span] | None:
+        """The goal whose name, statement or hole is at `offset`, with that part's span."""
+        phrase = document.phrase_at(offset)
+        for goal in [] if phrase is None else goals.goals_in(self.library, document, phrase):
+            for span in map(goal.absolute, goal.claim.heading):
+                if span.touches(offset):
+                    return goal, span
+        return None
+
+    def open_goals(self, document: Document) -> list[Goal]:
+        return goals.open_goals(self.library, document)
+
+    def goal_stating(self, statement: str, name: str) -> Goal:
+        """A goal given as text, in the scope at the end of `FILE`, or at `FILE:LINE` or `FILE:NAME`."""
+        return goals.goal_stating(self.library, statement, name)
+
+    def current(self, goal: Goal) -> Goal | None:
+        """The goal in the present version of its file, unless its own text has changed."""
+        return goals.relocated(goal, self.document(goal.document.path))
+
+    def subgoals(self, goal: Goal) -> Sequence[Subgoal]:
+        """What reaches a hole, if an attempt has found out."""
+        return self._notes.subgoals(goal)
+
+    # Premises
+
+    def suggest(
+        self, goal: Goal, count: int | None = None, subgoal: Subgoal | None = None
+    ) -> list[Suggestion]:
+        scope = self.library.scope(goal.document, goal.phrase)
+        if subgoal:
+            features = subgoal.features
+        else:
+            described = self.library.description(goal.document.path, (goal.name, goal.claim.statement))
+            features = described.features if described else goal.claim.features
+        ranker = ranker_named(self.settings.ranker)
+        return suggestions(self.library, scope, features, ranker, count or self.settings.suggestions)
+
+    def gaps(self, goal: Goal) -> list[str]:
+        """Why facts may be missing from a goal's scope."""
+        return self.library.layout(goal.document, goal.phrase).gaps()
+
+    def fact_at(self, document: Document, offset: int) -> tuple[Premise, Span] | None:
+        """The fact that the name at `offset` means or binds."""
+        if (phrase := document.phrase_at(offset)) is None:
+            return None
+        start = document.starts[phrase]
+        if found := self.format_of(document).name_at(document.source(phrase), offset - start):
+            span, name = found
+            binds_here = span.start in document.phrases[phrase].name_offsets
+            if premise := self.library.scope(document, phrase + binds_here).lookup(name):
+                return premise, span.shifted(start)
+        return None
+
+    def statement(self, premise: Premise) -> str:
+        return statement_of(self.library, premise)
+
+    # Proofs
+
+    def prove(
+        self,
+        goal: Goal,
+        *,
+        timeout: float | None = None,
+        steering: Steering | None = None,
+        observer: Observer | None = None,
+    ) -> Result:
+        """Look for a proof, and learn from it. For HOL Light this runs the code in the goal's scope."""
+        from premsel.hammer.selection import Steering
+        from premsel.hammer.session import Observer
+
+        settings = self.settings.updated({"timeout": timeout}, "This attempt")
+        return self._session.prove(goal, settings, steering or Steering(), observer or Observer())
+
+    def edits(self, proved: Mapping[Goal, Result]) -> tuple[Document, list[Edit]]:
+        """The edits that put proofs of one file's goals into its present version."""
+        document = self.document(next(iter(proved)).document.path)
+        return document, list(self._edits(document, proved))
+
+    def write(self, proved: Mapping[Goal, Result]) -> None:
+        document, edits = self.edits(proved)
+        edit_file(document.path, document.text, edits)
+
+    def doctor(self) -> list[Finding]:
+        from premsel.provers.versions import prover_versions
+
+        found = [finding for known in self.library.formats for finding in known.doctor()]
+        return found + [
+            Finding(prover.name, version, prover.install) for prover, version in prover_versions()
+        ]
+
+    def _edits(self, document: Document, proved: Mapping[Goal, Result]) -> Iterator[Edit]:
+        for goal, result in proved.items():
+            assert result.proof
+            moved = goals.relocated(goal, document)
+            if moved is None or not goals.means_the_same(self.library, goal, moved, result.premises):
+                raise PremselError(
+                    f"The text changed during the attempt, so this proof was not inserted: {result.proof.text}"
+                )
+            yield self.format_of(document).edit(moved, result.proof.text)
+
+    @cached_property
+    def _session(self) -> Session:
+        from premsel.hammer.session import Session
+
+        return Session(self.library, self._notes)
