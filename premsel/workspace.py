@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,7 @@ from premsel.library.deps import read_deps
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Diagnostic
 from premsel.library.format import Finding, Format, Subgoal
-from premsel.library.library import Library
+from premsel.library.library import Library, Unsaved
 from premsel.library.notes import Notes
 from premsel.library.proofs import Proofs
 from premsel.library.scope import Premise, Scope
@@ -36,14 +37,14 @@ _FRAMES_PER_LEVEL = 20
 
 
 class Workspace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, unsaved: Unsaved = lambda _path: None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_NESTING))
         ranker_named(settings.ranker)
         self.settings = settings
         deps = settings.deps
         by_name = read_deps(deps) if deps and not deps.is_dir() else {}
         proofs = Proofs(ProofStore(data_folder() / "proofs.sqlite"), by_name)
-        self.library = Library(all_formats(settings), Cache(cache_folder()), proofs)
+        self.library = Library(all_formats(settings), Cache(cache_folder()), proofs, unsaved)
         self._notes = Notes()
         if deps and deps.is_dir():
             for path in self.library.files(deps):
@@ -96,6 +97,20 @@ class Workspace:
                 if span.touches(offset):
                     return goal, span
         return None
+
+    def goal_around(self, document: Document, offset: int) -> Goal | None:
+        """The innermost goal that `offset` is in."""
+        return goals.goal_around(self.library, document, offset)
+
+    def premise_slot(self, document: Document, offset: int) -> tuple[Goal, Span] | None:
+        """If a premise may be named at `offset`: the goal being proved, and the word typed so far."""
+        phrase = bisect_right(document.starts, offset) - 1
+        if phrase < 0 or not (goal := self.goal_around(document, min(offset, document.ends[phrase]))):
+            return None
+        start = document.starts[phrase]
+        source = document.text[start : max(offset, document.ends[phrase])]
+        word = self.format_of(document).premise_slot(source, offset - start)
+        return (goal, word.shifted(start)) if word else None
 
     def open_goals(self, document: Document) -> list[Goal]:
         return goals.open_goals(self.library, document)
@@ -171,13 +186,21 @@ class Workspace:
         document, edits = self.edits(proved)
         edit_file(document.path, document.text, edits)
 
-    def doctor(self) -> list[Finding]:
+    def doctor(self, folder: Path | None = None) -> list[Finding]:
         from premsel.provers.versions import prover_versions
 
-        found = [finding for known in self.library.formats for finding in known.doctor()]
+        found = [
+            finding
+            for known in self.library.formats
+            for finding in known.doctor(folder or self.settings.root)
+        ]
         return found + [
             Finding(prover.name, version, prover.install) for prover, version in prover_versions()
         ]
+
+    def activity(self) -> str | None:
+        """What is kept running for proofs, such as a checker, in a few words."""
+        return "; ".join(filter(None, (known.activity() for known in self.library.formats))) or None
 
     def _edits(self, document: Document, proved: Mapping[Goal, Result]) -> Iterator[Edit]:
         for goal, result in proved.items():
@@ -185,7 +208,7 @@ class Workspace:
             moved = goals.relocated(goal, document)
             if moved is None or not goals.means_the_same(self.library, goal, moved, result.premises):
                 raise PremselError(
-                    f"The text changed during the attempt, so this proof was not inserted: {result.proof.text}"
+                    "The goal, or something that its proof relies on, changed during the attempt."
                 )
             yield self.format_of(document).edit(moved, result.proof.text)
 

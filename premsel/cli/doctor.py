@@ -1,8 +1,8 @@
 """`premsel doctor`."""
 
 import sys
-from importlib.metadata import version
 
+from premsel import __version__
 from premsel.cli import common
 from premsel.cli.common import say
 from premsel.folders import cache_folder
@@ -11,7 +11,7 @@ from premsel.folders import cache_folder
 def doctor() -> None:
     """Show what was found, in which versions, and how to get what is missing."""
     with common.open_workspace() as workspace:
-        say(f"premsel {version('premsel')} on Python {sys.version.split()[0]}")
+        say(f"premsel {__version__} on Python {sys.version.split()[0]}")
         for subject, found, fix in workspace.doctor():
             if found:
                 say(("  found    ", "green"), f"{subject} {found}")

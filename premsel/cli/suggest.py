@@ -41,16 +41,7 @@ def suggest(
 
 
 def _print_json(label: str, suggestions: list[Suggestion]) -> None:
-    premises = [
-        {
-            "name": premise.name,
-            "score": round(score, 6),
-            "file": str(premise.document.path),
-            "line": premise.line,
-        }
-        for premise, score, *_ in suggestions
-    ]
-    common.say_json({"goal": label, "premises": premises})
+    common.say_json({"goal": label, "premises": [suggestion.summary() for suggestion in suggestions]})
 
 
 def _print_table(label: str, suggestions: list[Suggestion]) -> None:

@@ -1,8 +1,8 @@
 """Chooses the premises for each slice of one subgoal."""
 
 import threading
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,14 @@ class Steering(NamedTuple):
     add: Sequence[str] = ()
     exclude: Sequence[str] = ()
     only: Sequence[str] | None = None
+
+    @staticmethod
+    def from_options(options: Mapping[str, Any]) -> "Steering":
+        given = {key: options[key] for key in Steering._fields if options.get(key) is not None}
+        for key, names in given.items():
+            if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+                raise PremselError(f"{key} must be a list of facts' names.")
+        return Steering(**given)
 
 
 class Selection:

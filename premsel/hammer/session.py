@@ -1,6 +1,6 @@
 """Attempts on a library's goals, and what is remembered from one attempt to the next."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -11,8 +11,7 @@ from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import Slice, read_schedule
 from premsel.hammer.search import Tools
 from premsel.hammer.selection import Steering
-from premsel.library.document import Document, Goal
-from premsel.library.facts import Diagnostic
+from premsel.library.document import Goal
 from premsel.library.format import Loading, Subgoal, ignore
 from premsel.library.library import Library
 from premsel.library.notes import Notes

@@ -53,14 +53,13 @@ class HolLight:
         return None
 
     def premise_slot(self, source: str, offset: int) -> Span | None:
-        before = code_of(source + " ").ljust(offset)[:offset]
+        before = code_of(source)[:offset]
         opened: list[int] = []
         for bracket in re.finditer(r"[()\[\]]", before):
             opened = [*opened, bracket.start()] if bracket[0] in "([" else opened[:-1]
         lists = [start for start in opened if before[start] == "["]
-        in_text = before.endswith(("`", '"')) or (
-            before.endswith(" ") and not source[offset - 1 : offset].isspace() and offset <= len(source)
-        )
+        in_comment = before.endswith(" ") and not source[offset - 1].isspace()
+        in_text = in_comment or before.endswith(("`", '"'))
         if not lists or in_text or re.search(r"\b(?:THENL|FIRST|EVERY)\s*$", before[: lists[-1]][-200:]):
             return None
         word = re.search(r"[\w'.]*$", before[-200:])
@@ -81,9 +80,16 @@ class HolLight:
 
         return start_attempt(goal, scope, loading, self._settings)
 
-    def doctor(self) -> list[Finding]:
+    def doctor(self, folder: Path) -> list[Finding]:
         try:
-            installation = find_installation(self._settings.root, self._settings.hol_light)
+            installation = find_installation(folder, self._settings.hol_light)
+            installation.launcher()
         except PremselError as error:
             return [Finding(self.name, None, INSTALL if INSTALL in str(error) else str(error))]
         return [Finding(self.name, f"{installation.version} in {installation.folder}")]
+
+    def activity(self) -> str | None:
+        from premsel.hol_light.checker.states import States
+
+        states = States().living()
+        return f"HOL Light is loaded up to {states[0].label}" if states else None

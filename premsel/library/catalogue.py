@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from premsel.library.facts import Fact
+from premsel.library.facts import Fact, Trait
 from premsel.ranking.features import Ints
 from premsel.ranking.index import FeatureIndex, Matrix
 from premsel.ranking.ragged import Column, Lists, Ragged
@@ -66,6 +66,10 @@ class Catalogue:
             self._written.append(*self._lists(map(self.written_premises, new)))
             self._learned.append(*self._lists(map(self._learned_premises, new)))
         return np.array(rows, np.int32)
+
+    def count_facts(self, rows: Ints) -> int:
+        is_listed = np.bincount(rows, minlength=len(self)) > 0
+        return int(np.count_nonzero(is_listed & (self._traits.view & int(Trait.OTHER_VALUE) == 0)))
 
     def ids(self, names: Iterable[str]) -> list[int]:
         return list(map(self.name_ids.__getitem__, names))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from premsel.budget import Budget
 from premsel.library.document import Document, Goal
-from premsel.library.facts import Claim, Description, Diagnostic, Fact, Phrase
+from premsel.library.facts import Claim, Description, Fact, Phrase
 from premsel.library.scope import Layout, Premise, Scope
 from premsel.library.text import Edit, Span
 
@@ -136,4 +136,8 @@ class Format(Protocol):
     def edit(self, goal: Goal, proof: str) -> Edit:
         """The edit to the goal's document that records a proof."""
 
-    def doctor(self) -> list[Finding]: ...
+    def doctor(self, folder: Path) -> list[Finding]:
+        """What the files in `folder` need, and whether it is there. Nothing is run."""
+
+    def activity(self) -> str | None:
+        """What it keeps running in the background, if anything."""

@@ -25,17 +25,17 @@ def open_goals(library: Library, document: Document) -> list[Goal]:
     ]
 
 
+def goal_around(library: Library, document: Document, offset: int) -> Goal | None:
+    phrase = document.phrase_at(offset)
+    goals = [] if phrase is None else goals_in(library, document, phrase)
+    around = [goal for goal in goals if goal.absolute(goal.claim.extent).touches(offset)]
+    return min(around, key=lambda goal: goal.claim.extent.end - goal.claim.extent.start, default=None)
+
+
 def goals_at(library: Library, document: Document, offset: int) -> list[Goal]:
     """What an action at the cursor means: the hole there, or the holes of the theorem, or the theorem."""
-    if (phrase := document.phrase_at(offset)) is None:
-        return []
-    goals = goals_in(library, document, phrase)
-    around = [goal for goal in goals if goal.absolute(goal.claim.extent).touches(offset)]
-    if not around:
-        return []
-    return _holes_or_itself(
-        min(around, key=lambda goal: goal.claim.extent.end - goal.claim.extent.start), goals
-    )
+    goal = goal_around(library, document, offset)
+    return _holes_or_itself(goal, goals_in(library, document, goal.phrase)) if goal else []
 
 
 def find_file(library: Library, name: str) -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,9 @@ from premsel.library.proofs import Proofs
 from premsel.library.scope import Entry, Layout, Premise, Scope
 from premsel.library.text import MAX_FILE_BYTES, printable, read_text
 
+Unsaved = Callable[[Path], str | None]
+"""Gives the text that an editor holds for a resolved path, if it has the file open."""
+
 _SKIPPED_FOLDERS = {"_build", "_opam", "node_modules", "__pycache__"}
 _SPARE_ROWS = 2000
 
@@ -34,12 +37,12 @@ class _Version(NamedTuple):
 class Library:
     """Safe for several threads. Files are checked on each use, so a missed event cannot mislead."""
 
-    def __init__(self, formats: Sequence[Format], cache: Cache, proofs: Proofs) -> None:
+    def __init__(self, formats: Sequence[Format], cache: Cache, proofs: Proofs, unsaved: Unsaved) -> None:
         self.formats = formats
         self.cache = cache
         self.proofs = proofs
         self._lock = threading.RLock()
-        self._buffers: dict[Path, str] = {}
+        self._unsaved = unsaved
         self._versions: dict[Path, _Version] = {}
         self._entries: dict[Path, tuple[Document, Entry]] = {}
         self._descriptions: dict[Path, dict[Identity, Description]] = {}
@@ -56,17 +59,14 @@ class Library:
     def suffixes(self) -> tuple[str, ...]:
         return tuple(suffix for known in self.formats for suffix in known.suffixes)
 
+    @staticmethod
+    def is_skipped(folder_name: str) -> bool:
+        return folder_name.startswith(".") or folder_name in _SKIPPED_FOLDERS
+
     def files(self, folder: Path) -> Iterator[Path]:
         for parent, folders, names in os.walk(folder):
-            folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+            folders[:] = sorted(name for name in folders if not self.is_skipped(name))
             yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(self.suffixes))
-
-    def set_buffer(self, path: Path, text: str | None) -> None:
-        """Let unsaved text stand for a file, or with None the file itself again. It never waits."""
-        if text is None:
-            self._buffers.pop(path, None)
-        else:
-            self._buffers[path] = text
 
     def paths_in_use(self) -> list[Path]:
         return list(self._versions)
@@ -74,7 +74,7 @@ class Library:
     def document(self, path: Path, as_format: Format | None = None) -> Document:
         """The current version of the file at a resolved path."""
         with self._lock:
-            buffer = self._buffers.get(path)
+            buffer = self._unsaved(path)
             stamp = _stamp(path) if buffer is None else buffer
             version = self._versions.get(path)
             if version and stamp is not None and version.stamp == stamp:
@@ -116,6 +116,12 @@ class Library:
             self._sweep()
             self._catalogue.proofs_changed(self.proofs.refresh())
             return Scope(layout, self._catalogue, self._entry)
+
+    def fact_count(self) -> int:
+        """The number of distinct facts in the scopes that have been asked for."""
+        with self._lock:
+            rows = [entry.rows for _, entry in self._entries.values()]
+            return self._catalogue.count_facts(np.concatenate(rows)) if rows else 0
 
     def written_premises(self, fact: Fact) -> Sequence[str]:
         return self._catalogue.written_premises(fact)

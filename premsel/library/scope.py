@@ -123,14 +123,15 @@ class Scope:
     def __len__(self) -> int:
         return len(self.corpus)
 
-    def premise(self, position: int) -> Premise:
+    def premise(self, position: int | np.integer) -> Premise:
+        position = int(position)
         run = bisect_right(self._starts, position) - 1
         document, numbers = self.layout.runs[run]
         number = int(numbers[position - self._starts[run]])
         fact = self._entries[run].facts[number]
         spellings = (prefix + fact.name for prefix in self._prefixes.get(run, ()))
         name = next((name for name in spellings if self._position(name) == position), fact.name)
-        return Premise(int(position), name, fact, document, number)
+        return Premise(position, name, fact, document, number)
 
     def lookup(self, name: str) -> Premise | None:
         """The fact that `name` means at the goal."""
@@ -143,7 +144,7 @@ class Scope:
         ids = [name_id for name in names if (name_id := self._name_ids.get(name, len(table))) < len(table)]
         positions = np.unique(np.where(self._bound[ids] >= 0, self._bound[ids], table[ids]))
         positions = positions[positions >= 0]
-        return positions[self.corpus.visible[positions]]
+        return np.compress(self.corpus.visible[positions], positions)
 
     def namesakes(self, name: str) -> list[Premise]:
         """The visible facts that were given `name`, in any module."""

@@ -23,6 +23,17 @@ class Suggestion(NamedTuple):
     def reason(self) -> str:
         return f"used by {self.used_by.name}" if self.used_by else "similar statement"
 
+    def summary(self) -> dict[str, object]:
+        """The fields that programs are given."""
+        return {
+            "name": self.premise.name,
+            "score": round(self.score, 6),
+            "file": str(self.premise.document.path),
+            "line": self.premise.line,
+            "statement": self.statement,
+            "reason": self.reason,
+        }
+
 
 def suggestions(
     library: Library, scope: Scope, features: bytes, ranker: Ranker, count: int

@@ -99,7 +99,7 @@ class Lines:
     """Converts between offsets and zero-based (line, column). LF, CRLF and CR end a line."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
         encoding, unit = ("ascii", np.uint8) if text.isascii() else ("utf-32-le", np.uint32)
         characters = np.frombuffer(text.encode(encoding, "surrogatepass"), unit)
         ends = characters == ord("\n")
@@ -117,10 +117,10 @@ class Lines:
     def span(self, line: int) -> Span:
         """A line without its ending. Past the last line, the end of the text."""
         if line >= len(self):
-            return Span(len(self._text), len(self._text))
+            return Span(len(self.text), len(self.text))
         start = int(self._starts[line])
-        end = int(self._starts[line + 1]) if line + 1 < len(self) else len(self._text)
-        return Span(start, start + len(self._text[start:end].rstrip("\r\n")))
+        end = int(self._starts[line + 1]) if line + 1 < len(self) else len(self.text)
+        return Span(start, start + len(self.text[start:end].rstrip("\r\n")))
 
 
 def line_ending(text: str) -> str:

@@ -91,8 +91,11 @@ class Tptp:
             return Edit(goal.absolute(parsed.source_span), f"[{old}, {proof}]")
         return Edit(goal.absolute(parsed.source_span), f",{line_ending(goal.document.text)}    {proof}")
 
-    def doctor(self) -> list[Finding]:
+    def doctor(self, folder: Path) -> list[Finding]:
         return []
+
+    def activity(self) -> None:
+        return None
 
 
 def _leaves(parents: tuple[str, ...], steps: dict[str, tuple[str, ...]]) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ _ARITIES = {
         cases distinctness injectivity derive_strong_induction derive_nonschematic_inductive_relations
         prove_cases_thm prove_constructors_distinct prove_constructors_injective prove_induction_thm
         prove_inductive_relations_exist prove_general_recursive_function_exists define_finite_type
-        new_definition new_basic_definition new_inductive_definition new_inductive_set new_coinductive_definition""",
+        new_definition new_basic_definition new_inductive_definition new_inductive_set
+        new_coinductive_definition""",
     2: """ABS AP_TERM AP_THM CONJ DISCH EQ_MP GEN GENL IMP_TRANS INST INST_TYPE ISPEC ISPECL MATCH_MP MP SPEC
         SPECL SUBS TRANS MESON METIS PROVE_HYP CONV_RULE IMP_ANTISYM_RULE DEDUCT_ANTISYM_RULE SIMP_CONV
         REWRITE_CONV ONCE_REWRITE_CONV PURE_REWRITE_CONV REWR_CONV new_specification new_recursive_definition

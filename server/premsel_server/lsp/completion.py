@@ -1,0 +1,40 @@
+"""Completion: the ranked premises, wherever a proof lists them."""
+
+from lsprotocol import types
+
+from premsel_server.lsp.server import PremselServer, View
+
+_OFFERED = 100
+_SEARCHED = 2000
+
+
+def register(server: PremselServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["["]))
+    async def complete(params: types.CompletionParams) -> types.CompletionList | None:
+        return await server.answer(params.text_document.uri, lambda view: _complete(view, params.position))
+
+
+def _complete(view: View, position: types.Position) -> types.CompletionList | None:
+    workspace, document, positions = view
+    if (slot := workspace.premise_slot(document, positions.offset(position))) is None:
+        return None
+    goal, word = slot
+    typed, spell, replaced = (
+        word.of(document.text).lower(),
+        workspace.format_of(document).spell,
+        positions.range(word),
+    )
+    ranked = workspace.suggest(goal, _SEARCHED if typed else _OFFERED)
+    matching = [suggestion for suggestion in ranked if typed in suggestion.premise.name.lower()]
+    items = [
+        types.CompletionItem(
+            label=suggestion.premise.name,
+            kind=types.CompletionItemKind.Constant,
+            detail=suggestion.statement,
+            documentation=suggestion.reason,
+            sort_text=f"{rank:04}",
+            text_edit=types.TextEdit(replaced, spell(suggestion.premise.name)),
+        )
+        for rank, suggestion in enumerate(matching[:_OFFERED])
+    ]
+    return types.CompletionList(is_incomplete=True, items=items)

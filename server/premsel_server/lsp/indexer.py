@@ -1,0 +1,176 @@
+"""The background thread that keeps the index and the diagnostics current."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from premsel.errors import PremselError
+from premsel.library.library import Library
+from premsel.settings import FILE_NAME
+from premsel_server.lsp.progress import Progress
+
+if TYPE_CHECKING:
+    from premsel_server.lsp.server import PremselServer
+    from premsel_server.lsp.watcher import Watcher
+
+STATUS = "premsel/status"
+
+_SETTLE_SECONDS = 0.05
+"""Lets a burst of keystrokes, or a branch switch, arrive before we react to it."""
+
+
+class Indexer:
+    def __init__(self, server: PremselServer) -> None:
+        self._server = server
+        self._wake = threading.Event()
+        self._changes: deque[tuple[Path, bool]] = deque()
+        self._buffers_changed = False
+        self._requests: list[None] = []
+        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._complaint = ""
+        self.status: dict[str, object] = {"indexing": True, "facts": 0}
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="indexer", daemon=True).start()
+        self.rescan()
+
+    def rescan(self) -> None:
+        for folder in self._server.projects.folders:
+            self._path_changed(folder, True)
+        self.check_buffers()
+
+    def check_buffers(self) -> None:
+        self._buffers_changed = True
+        self._wake.set()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Holds back the next file while a request is answered."""
+        self._requests.append(None)
+        try:
+            yield
+        finally:
+            self._requests.pop()
+
+    def _path_changed(self, path: Path, is_folder: bool) -> None:
+        self._changes.append((path, is_folder))
+        self._wake.set()
+
+    @cached_property
+    def _watcher(self) -> Watcher:
+        from premsel_server.lsp.watcher import Watcher
+
+        return Watcher(self._path_changed)
+
+    def _run(self) -> None:
+        while self._wake.wait():
+            time.sleep(_SETTLE_SECONDS)
+            self._wake.clear()
+            try:
+                self._publish_diagnostics()
+                self._index(self._changed_files())
+                self._publish_diagnostics()
+            except Exception:
+                logging.getLogger(__name__).exception("Indexing failed")
+            self._set_status(indexing=False)
+
+    def _changed_files(self) -> list[Path]:
+        projects, files = self._server.projects, dict[Path, None]()
+        for folder in projects.folders:
+            self._watcher.watch(folder, recursive=True)
+        for path, is_folder in dict.fromkeys(self._changes.popleft() for _ in range(len(self._changes))):
+            inside = [path.relative_to(folder) for folder in projects.folders if path.is_relative_to(folder)]
+            if inside and all(any(map(Library.is_skipped, relative.parts)) for relative in inside):
+                continue
+            self._buffers_changed = True
+            if path.name == FILE_NAME or any(path == known.settings.deps for known in projects.workspaces()):
+                projects.reset()
+                self.rescan()
+            elif inside:
+                with self._complaining():
+                    library = projects.workspace(path if is_folder else path.parent).library
+                    if is_folder:
+                        gone = (file for file in library.proofs.solved_files() if file.is_relative_to(path))
+                        files.update(dict.fromkeys([*gone, *library.files(path)]))
+                    elif path.suffix.lower() in library.suffixes:
+                        files[path] = None
+        return list(files)
+
+    def _index(self, files: list[Path]) -> None:
+        if not files:
+            return
+        self._set_status(indexing=True)
+        progress = Progress(self._server, "premsel: indexing")
+        try:
+            for number, file in enumerate(files):
+                self._publish_diagnostics()
+                self._wait_for_requests()
+                progress.report(file.name, number / len(files))
+                with self._complaining():
+                    self._server.projects.workspace(file.parent).index(file)
+        finally:
+            progress.end()
+
+    def _publish_diagnostics(self) -> None:
+        if not self._buffers_changed:
+            return
+        self._buffers_changed = False
+        current = {}
+        for path, buffer in list(self._server.projects.buffers.items()):
+            self._wait_for_requests()
+            current[buffer.uri] = self._diagnose(path)
+        for uri in {*current, *self._published}:
+            if current.get(uri) != self._published.get(uri):
+                params = types.PublishDiagnosticsParams(uri, current.get(uri, []))
+                self._server.soon(self._server.text_document_publish_diagnostics, params)
+        self._published = current
+        for workspace in self._server.projects.workspaces():
+            deps = workspace.settings.deps
+            for folder in {
+                path.parent for path in [*workspace.library.paths_in_use(), *filter(None, [deps])]
+            }:
+                if not any(folder.is_relative_to(root) for root in self._server.projects.folders):
+                    self._watcher.watch(folder, recursive=False)
+
+    def _diagnose(self, path: Path) -> list[types.Diagnostic]:
+        try:
+            workspace, document, positions = self._server.view(path)
+            found = [(positions.range(span), message) for span, message in workspace.diagnostics(document)]
+            # Catalogue the file's scope now, so that the next hover finds it ready.
+            workspace.scope_at_end(document)
+        except PremselError as error:
+            found = [(types.Range(types.Position(0, 0), types.Position(0, 0)), str(error))]
+        return [
+            types.Diagnostic(place, text, types.DiagnosticSeverity.Error, source="premsel")
+            for place, text in found
+        ]
+
+    def _wait_for_requests(self) -> None:
+        for _ in range(100):
+            if self._requests:
+                time.sleep(0.005)
+
+    def _set_status(self, *, indexing: bool) -> None:
+        facts = sum(workspace.library.fact_count() for workspace in self._server.projects.workspaces())
+        if (status := {"indexing": indexing, "facts": facts}) != self.status:
+            self.status = dict(status)
+            self._server.notify_extension(STATUS, self.status)
+
+    @contextmanager
+    def _complaining(self) -> Iterator[None]:
+        try:
+            yield
+        except PremselError as error:
+            if str(error) != self._complaint:
+                self._complaint = str(error)
+                self._server.tell(types.MessageType.Error, str(error))

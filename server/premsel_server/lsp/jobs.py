@@ -1,0 +1,177 @@
+"""The table of Try ATP jobs. They run one at a time, for each may use every core."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
+from itertools import count, groupby
+from typing import TYPE_CHECKING, Any
+
+from lsprotocol import types
+
+from premsel.budget import Budget
+from premsel.errors import PremselError
+from premsel.hammer.result import Result, Status
+from premsel.hammer.selection import Steering
+from premsel.library.document import Goal
+from premsel.workspace import Workspace
+from premsel_server.lsp.edits import Editor
+from premsel_server.lsp.progress import Progress
+
+if TYPE_CHECKING:
+    from premsel_server.lsp.server import PremselServer, View
+
+ATTEMPT = "premsel/attempt"
+
+_OFFERS_KEPT = 16
+_SUMMARIES = {
+    Status.PROVED: (types.MessageType.Info, "proved"),
+    Status.UNCHECKED: (types.MessageType.Warning, "no checked proof"),
+    Status.COUNTEREXAMPLE: (types.MessageType.Warning, "not provable"),
+    Status.FAILED: (types.MessageType.Warning, "no proof found"),
+    Status.ERROR: (types.MessageType.Error, "error"),
+}
+
+
+@dataclass
+class Job:
+    number: int
+    uri: str
+    workspace: Workspace
+    goals: list[Goal]
+    timeout: float | None
+    steering: Steering
+    budget: Budget = field(default_factory=Budget)
+
+    @property
+    def title(self) -> str:
+        return f"Try ATP on {_label(self.goals[0]) if len(self.goals) == 1 else f'{len(self.goals)} goals'}"
+
+
+class Jobs:
+    def __init__(self, server: PremselServer) -> None:
+        self._server, self._editor = server, Editor(server)
+        self._numbers = count(1)
+        self._turn = asyncio.Lock()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.running: dict[int, Job] = {}
+        self.offers: dict[int, tuple[Goal, Result]] = {}
+        """New proofs of finished theorems, which wait for the user to accept them."""
+
+    async def start(
+        self, request: Mapping[str, Any], find: Callable[[View], list[Goal]]
+    ) -> dict[str, int] | None:
+        try:
+            if not self._server.is_trusted:
+                raise PremselError("Try ATP runs this folder's code. Trust the folder first.")
+            steering = Steering.from_options(request)
+            view = await asyncio.to_thread(self._server.view_of, request["uri"])
+            if not (goals := await asyncio.to_thread(find, view)):
+                raise PremselError(
+                    "There is no goal here. Put the cursor on a theorem, a hole or a conjecture."
+                )
+        except PremselError as error:
+            self._server.tell(types.MessageType.Error, str(error))
+            return None
+        job = Job(0, request["uri"], view.workspace, goals, request.get("timeout"), steering)
+        for other in self.running.values():
+            if (other.goals, other.timeout, other.steering) == (
+                goals,
+                job.timeout,
+                steering,
+            ) and not other.budget.over:
+                return {"job": other.number}
+        job.number = next(self._numbers)
+        self.running[job.number] = job
+        self._spawn(self._run(job))
+        return {"job": job.number}
+
+    def cancel(self, number: int) -> None:
+        if job := self.running.get(number):
+            job.budget.cancel()
+
+    def cancel_all(self) -> None:
+        for number in list(self.running):
+            self.cancel(number)
+
+    def accept_offer(self, number: int) -> None:
+        if offer := self.offers.pop(number, None):
+            self._spawn(self._editor.apply(dict([offer])))
+
+    def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _run(self, job: Job) -> None:
+        progress = Progress(self._server, job.title, job.budget.cancel)
+        self._notify(job, "start", title=job.title, uri=job.uri)
+        try:
+            async with self._turn:
+                # The goals of one phrase are edited together, for each edit changes the phrase.
+                for _, goals in groupby(job.goals, lambda goal: goal.phrase):
+                    results = [await asyncio.to_thread(self._attempt, job, goal, progress) for goal in goals]
+                    if job.budget.over:
+                        break
+                    await self._deliver(job, dict(results))
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", job.title)
+            self._server.tell(types.MessageType.Error, f"{job.title} failed: {error}")
+        finally:
+            del self.running[job.number]
+            progress.end("cancelled" if job.budget.over else "")
+            self._notify(job, "end", cancelled=job.budget.over)
+            self._server.indexer.check_buffers()
+
+    def _attempt(self, job: Job, goal: Goal, progress: Progress) -> tuple[Goal, Result]:
+        from premsel.hammer.session import Observer
+
+        if job.budget.over:
+            return goal, Result(Status.FAILED)
+        goal = job.workspace.current(goal) or goal
+
+        def loading(what: str, share: float) -> None:
+            progress.report(f"loading {what}", share)
+            self._notify(job, "loading", what=what, share=share)
+
+        def on_slice(entry: object, state: str) -> None:
+            if state == "running":
+                progress.report(str(entry))
+            self._notify(job, "slice", goal=_label(goal), slice=str(entry), state=state)
+
+        observer = Observer(job.budget, loading, on_slice)
+        return goal, job.workspace.prove(goal, timeout=job.timeout, steering=job.steering, observer=observer)
+
+    async def _deliver(self, job: Job, results: dict[Goal, Result]) -> None:
+        proved = {goal: result for goal, result in results.items() if result.proof and goal.claim.is_open}
+        is_inserted = bool(proved) and await self._editor.apply(proved)
+        for goal, result in results.items():
+            kind, summary = _SUMMARIES[result.status]
+            text = f"{_label(goal)}: {summary} after {result.seconds:.1f} s. {result.message}".rstrip()
+            is_offered = result.proof is not None and not goal.claim.is_open
+            if result.proof and is_offered:
+                self.offers = dict([*list(self.offers.items())[-_OFFERS_KEPT:], (job.number, (goal, result))])
+                text += f" A code action on the theorem replaces its proof with: {result.proof.text}"
+            elif result.status is Status.UNCHECKED:
+                text += f" {', '.join(premise.name for premise in result.premises)}"
+            self._notify(
+                job,
+                "result",
+                goal=_label(goal),
+                **result.summary(),
+                replaySeconds=result.proof and result.proof.replay_seconds,
+                alternatives=result.proof.alternatives if result.proof else (),
+                inserted=is_inserted and goal in proved,
+                offered=is_offered,
+            )
+            if not self._server.has_extensions:
+                self._server.tell(kind, text)
+
+    def _notify(self, job: Job, event: str, **fields: object) -> None:
+        self._server.notify_extension(ATTEMPT, {"job": job.number, "event": event, **fields})
+
+
+def _label(goal: Goal) -> str:
+    return goal.name or f"line {goal.document.lines.position(goal.offset)[0] + 1}"

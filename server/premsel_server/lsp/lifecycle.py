@@ -1,0 +1,87 @@
+"""Starting and stopping, settings, folders, and the text of open files."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+
+from lsprotocol import types
+
+from premsel.errors import PremselError
+from premsel.library.text import Edit, Lines
+from premsel_server.lsp.positions import Positions
+from premsel_server.lsp.projects import Buffer
+from premsel_server.lsp.server import PremselServer, path_of
+
+
+def register(server: PremselServer) -> None:
+    projects = server.projects
+
+    def take_options(options: object) -> None:
+        given = dict(options) if isinstance(options, Mapping) else {}
+        # Only the editor may say this; it is no key of premsel.toml, which the folder controls.
+        server.is_trusted = given.pop("trusted", server.is_trusted) is not False
+        projects.options = given
+
+    def take_folders() -> None:
+        uris = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri]
+        projects.folders = [path_of(uri) for uri in uris if uri and uri.startswith("file:")]
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        server.loop = asyncio.get_running_loop()
+        server.has_extensions = bool(
+            isinstance(extra := params.capabilities.experimental, Mapping) and extra.get("premsel")
+        )
+        take_options(params.initialization_options)
+        take_folders()
+
+    @server.feature(types.INITIALIZED)
+    def initialized(_params: types.InitializedParams) -> None:
+        server.indexer.start()
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(_params: None) -> None:
+        server.is_shut_down = True
+        server.jobs.cancel_all()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def configure(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, Mapping) and "premsel" in params.settings:
+            before = projects.options
+            take_options(params.settings["premsel"])
+            if projects.options != before:
+                projects.reset()
+                server.indexer.rescan()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def change_folders(_params: types.DidChangeWorkspaceFoldersParams) -> None:
+        take_folders()
+        server.indexer.rescan()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        with suppress(PremselError):
+            projects.buffers[path_of(item.uri)] = Buffer(item.uri, item.version, item.text)
+        server.indexer.check_buffers()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        with suppress(PremselError, KeyError):
+            path = path_of(params.text_document.uri)
+            text = projects.buffers[path].text
+            for change in params.content_changes:
+                if isinstance(change, types.TextDocumentContentChangePartial):
+                    text = Edit(
+                        Positions(Lines(text), server.encoding).span(change.range), change.text
+                    ).applied(text)
+                else:
+                    text = change.text
+            projects.buffers[path] = Buffer(params.text_document.uri, params.text_document.version, text)
+        server.indexer.check_buffers()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        with suppress(PremselError):
+            projects.buffers.pop(path_of(params.text_document.uri), None)
+        server.indexer.check_buffers()

@@ -1,0 +1,35 @@
+"""`premsel-lsp`: the language server, on standard input and output."""
+
+import gc
+import logging
+import os
+import sys
+
+from premsel_server.lsp import actions, completion, hover, lifecycle, premises
+from premsel_server.lsp.server import PremselServer
+
+
+def create_server() -> PremselServer:
+    server = PremselServer()
+    for feature in (lifecycle, hover, completion, actions, premises):
+        feature.register(server)
+    return server
+
+
+def main() -> None:
+    logging.basicConfig(
+        stream=sys.stderr, level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s"
+    )
+    # A request takes the interpreter back from the indexer many times, each time after this long.
+    sys.setswitchinterval(0.0005)
+    # A library is millions of small objects with no cycles; the default setting rescans them often.
+    gc.set_threshold(100_000, 20, 100)
+    server, status = create_server(), 0
+    try:
+        server.start_io()
+    except SystemExit as leaving:
+        status = 1 if leaving.code else 0
+    finally:
+        server.jobs.cancel_all()
+        # Threads may be busy reading; provers and attempts end by themselves when we are gone.
+        os._exit(status)

@@ -1,0 +1,65 @@
+"""Work-done progress, for the clients that can show it."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+if TYPE_CHECKING:
+    from premsel_server.lsp.server import PremselServer
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class Progress:
+    """One progress bar. It may be used from any thread, and never waits for the client."""
+
+    def __init__(
+        self, server: PremselServer, title: str, on_cancel: Callable[[], None] | None = None
+    ) -> None:
+        self._server, self._bars = server, server.work_done_progress
+        self._title, self._on_cancel = title, on_cancel
+        self._token = f"premsel/{uuid.uuid4()}"
+        self._has_begun = self._has_ended = False
+        self._latest: tuple[str, int | None] = "", None
+        self._reported_at = 0.0
+        if server.supports("window.work_done_progress"):
+            server.soon(self._bars.create, self._token, self._begin)
+
+    def report(self, message: str, share: float | None = None) -> None:
+        self._latest = message, None if share is None else int(100 * share)
+        if time.monotonic() - self._reported_at > _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = time.monotonic()
+            self._server.soon(self._report)
+
+    def end(self, message: str = "") -> None:
+        self._latest = message, None
+        self._server.soon(self._end)
+
+    def _begin(self, *_reply: object) -> None:
+        message, percentage = self._latest
+        begin = types.WorkDoneProgressBegin(
+            title=self._title, cancellable=bool(self._on_cancel), message=message, percentage=percentage
+        )
+        self._bars.begin(self._token, begin)
+        self._has_begun = True
+        if on_cancel := self._on_cancel:
+            self._bars.tokens[self._token].add_done_callback(lambda _token: on_cancel())
+        if self._has_ended:
+            self._end()
+
+    def _report(self) -> None:
+        if self._has_begun and not self._has_ended:
+            message, percentage = self._latest
+            self._bars.report(
+                self._token, types.WorkDoneProgressReport(message=message, percentage=percentage)
+            )
+
+    def _end(self) -> None:
+        self._has_ended = True
+        if self._has_begun:
+            self._bars.end(self._token, types.WorkDoneProgressEnd(message=self._latest[0]))

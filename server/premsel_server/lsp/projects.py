@@ -1,0 +1,53 @@
+"""The open buffers, and the workspace that each file belongs to."""
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from premsel.settings import FILE_NAME, Settings
+from premsel.workspace import Workspace
+
+
+class Buffer(NamedTuple):
+    uri: str
+    version: int
+    text: str
+
+
+class Projects:
+    """A project is the folder of the nearest premsel.toml, or else a folder that the editor has open."""
+
+    def __init__(self) -> None:
+        self.folders: list[Path] = []
+        self.options: Mapping[str, object] = {}
+        self.buffers: dict[Path, Buffer] = {}
+        self._workspaces: dict[Path, Workspace] = {}
+        self._lock = threading.Lock()
+
+    def workspace(self, folder: Path) -> Workspace:
+        """The workspace for the files in `folder`. Making one reads files, so keep off the event loop."""
+        root = self._root(folder)
+        with self._lock:
+            workspaces = self._workspaces
+            if root not in workspaces:
+                settings = Settings.find(root).updated(self.options, "The editor's settings")
+                workspaces[root] = Workspace(settings, self._unsaved)
+            return workspaces[root]
+
+    def workspaces(self) -> list[Workspace]:
+        return list(self._workspaces.values())
+
+    def reset(self) -> None:
+        """Read the settings again at the next request. Attempts that are running keep theirs."""
+        self._workspaces = {}
+
+    def _unsaved(self, path: Path) -> str | None:
+        buffer = self.buffers.get(path)
+        return buffer.text if buffer else None
+
+    def _root(self, folder: Path) -> Path:
+        ancestors = (folder, *folder.parents)
+        configured = (parent for parent in ancestors if (parent / FILE_NAME).is_file())
+        opened = (parent for parent in ancestors if parent in self.folders)
+        return next(configured, None) or next(opened, None) or next(iter(self.folders), folder)

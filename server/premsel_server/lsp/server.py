@@ -1,0 +1,110 @@
+"""The server object: the state that the handlers share."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.uris import to_fs_path
+
+from premsel import __version__
+from premsel.errors import PremselError
+from premsel.library.document import Document
+from premsel.workspace import Workspace
+from premsel_server.lsp.indexer import Indexer
+from premsel_server.lsp.jobs import Jobs
+from premsel_server.lsp.positions import Positions
+from premsel_server.lsp.projects import Projects
+
+_Answer = TypeVar("_Answer")
+
+
+class View(NamedTuple):
+    """One version of a file, as a request sees it."""
+
+    workspace: Workspace
+    document: Document
+    positions: Positions
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(
+        self, params: types.DidChangeTextDocumentParams
+    ) -> Generator[Any, Any, None]:
+        # pygls's own copy of the text takes a form feed for a line end, and is slow on long files.
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+
+class PremselServer(LanguageServer):
+    loop: asyncio.AbstractEventLoop
+
+    def __init__(self) -> None:
+        super().__init__("premsel", __version__, protocol_cls=_Protocol)
+        self.projects = Projects()
+        self.indexer = Indexer(self)
+        self.jobs = Jobs(self)
+        self.is_trusted = True
+        self.is_shut_down = False
+        self.has_extensions = False
+        """Whether the client asked for premsel's own notifications, and shows results itself."""
+
+    @property
+    def encoding(self) -> str:
+        chosen = self.workspace.position_encoding or "utf-16"
+        return chosen.value if isinstance(chosen, types.PositionEncodingKind) else chosen
+
+    def supports(self, capability: str) -> Any:
+        """The value of a dotted client capability, or None."""
+        value: Any = self.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def view(self, path: Path) -> View:
+        workspace = self.projects.workspace(path.parent)
+        document = workspace.document(path)
+        return View(workspace, document, Positions(document.lines, self.encoding))
+
+    def view_of(self, uri: str) -> View:
+        return self.view(path_of(uri))
+
+    async def answer(self, uri: str, compute: Callable[[View], _Answer]) -> _Answer | None:
+        """Runs `compute` off the event loop. A file that cannot be read has a diagnostic, not an answer."""
+
+        def run() -> _Answer | None:
+            try:
+                with self.indexer.paused():
+                    return compute(self.view_of(uri))
+            except PremselError:
+                return None
+
+        return await asyncio.to_thread(run)
+
+    def soon(self, action: Callable[..., object], *arguments: object) -> None:
+        """Has the event loop call `action`. Only the loop may write to the client."""
+
+        def act() -> None:
+            if not self.is_shut_down:
+                action(*arguments)
+
+        if not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(act)
+
+    def notify_extension(self, method: str, params: object) -> None:
+        if self.has_extensions:
+            self.soon(self.protocol.notify, method, params)
+
+    def tell(self, kind: types.MessageType, message: str) -> None:
+        self.soon(self.window_show_message, types.ShowMessageParams(kind, message))
+
+
+def path_of(uri: str) -> Path:
+    if (path := to_fs_path(uri)) is None:
+        raise PremselError("premsel works on files. Save this one first.")
+    return Path(path).resolve()

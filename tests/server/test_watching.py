@@ -1,0 +1,89 @@
+import shutil
+import subprocess
+
+from lsprotocol import types
+
+from tests.server.editor import editor_on
+
+NEW = "fof(fresh, axiom, ![A, B]: subset(power(meet(A, B)), power(B))).\n"
+
+
+async def test_diagnostics_follow_the_text(editor):
+    editor.open("powerset.p")
+    editor.type("powerset.p", "fof(power_of_meet", "thf(power_of_meet")
+    (message,) = await editor.until(lambda: editor.diagnostics("powerset.p"))
+    assert "Higher-order formulas (thf) are not supported" in message
+    editor.type("powerset.p", "thf", "fof")
+    await editor.until(lambda: not editor.diagnostics("powerset.p"))
+
+
+async def test_renaming_an_included_file_and_back(editor, folder):
+    editor.open("powerset.p")
+    assert "power_def" in await editor.premises("powerset.p", "power_of_meet")
+    (folder / "sets.ax").rename(folder / "moved.ax")
+    (message,) = await editor.until(lambda: editor.diagnostics("powerset.p"))
+    assert "Cannot find sets.ax" in message
+    assert await editor.premises("powerset.p", "power_of_meet") == ["power_is_monotone"]
+    (folder / "moved.ax").rename(folder / "sets.ax")
+    await editor.until(lambda: not editor.diagnostics("powerset.p"))
+
+
+async def test_an_atomic_save_and_a_branch_switch(editor, folder):
+    def git(*arguments):
+        subprocess.run(
+            ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", *arguments],
+            check=True,
+            capture_output=True,
+        )
+
+    git("init", "-b", "old")
+    git("add", ".")
+    git("commit", "-m", "old")
+    git("switch", "-c", "new")
+    editor.open("powerset.p")
+    assert "fresh" not in await editor.premises("powerset.p", "power_of_meet")
+    (folder / "draft").write_text((folder / "sets.ax").read_text() + NEW)
+    (folder / "draft").replace(folder / "sets.ax")
+    assert "fresh" in await editor.premises("powerset.p", "power_of_meet")
+    git("commit", "-am", "new")
+    git("switch", "old")
+    assert "fresh" not in await editor.premises("powerset.p", "power_of_meet")
+
+
+async def test_a_problem_solved_in_another_file_is_learned_and_forgotten(editor, folder):
+    editor.open("goal.p", "fof(odd, axiom, z). fof(like, axiom, p(a)). fof(goal, conjecture, p(b)).")
+
+    async def is_suggested():
+        return "odd" in await editor.premises("goal.p", "goal")
+
+    async def is_forgotten():
+        return not await is_suggested()
+
+    assert await is_forgotten()
+    (folder / "solved").mkdir()
+    (folder / "solved/like.p").write_text("fof(like, conjecture, p( a ), inference(e, [], [odd])).")
+    await editor.until(is_suggested)
+    shutil.rmtree(folder / "solved")
+    await editor.until(is_forgotten)
+
+
+async def test_indexing_shows_progress(editor):
+    def finished():
+        return [
+            reports
+            for reports in editor.client.progress_reports.values()
+            if reports and isinstance(reports[-1], types.WorkDoneProgressEnd)
+        ]
+
+    assert (await editor.until(finished))[0][0].title == "premsel: indexing"
+
+
+async def test_settings_are_reread_and_bad_ones_are_named(folder):
+    (folder / "premsel.toml").write_text("sugestions = 2")
+    async with editor_on(folder) as editor:
+        editor.open("powerset.p")
+        (message,) = await editor.until(lambda: editor.diagnostics("powerset.p"))
+        assert "there is no setting 'sugestions'" in message
+        (folder / "premsel.toml").write_text("suggestions = 2")
+        await editor.until(lambda: not editor.diagnostics("powerset.p"))
+        assert len(await editor.premises("powerset.p", "power_of_meet")) == 2
