@@ -70,11 +70,11 @@ class Search:
         return outcome if isinstance(outcome, Loss) else replace(outcome, method=str(entry))
 
     def _search(self, entry: Slice, budget: Budget) -> Result | Loss:
-        limit = budget.within(entry.seconds)
+        clock = Budget()
         premises = self._selection.premises(entry.premises, entry.ranker)
-        if proof := self._attempt.search(self._subgoal, entry.method, premises, limit):
-            return _proved(proof)
-        return Loss.TIMEOUT if limit.over else Loss.FINAL
+        if proof := self._attempt.search(self._subgoal, entry.method, premises, entry.seconds, budget):
+            return self._proved(proof)
+        return Loss.TIMEOUT if clock.spent > entry.seconds / 4 else Loss.FINAL
 
     def _ask_prover(self, entry: Slice, budget: Budget) -> Result | Loss:
         prover = self._provers[entry.prover]
@@ -124,7 +124,7 @@ class Search:
             return Loss.FINAL
         self._unchecked.append(premises)
         proof = self._attempt.replay(self._subgoal, Inference(premises, needed, self._instances), budget)
-        return _proved(proof) if proof else Loss.FINAL
+        return self._proved(proof) if proof else Loss.FINAL
 
     def _is_new(self, entry: Slice, problem: Problem) -> bool:
         key = entry.encoding, frozenset(problem.labels)
@@ -138,6 +138,7 @@ class Search:
     def _instances(self, problem: Problem, budget: Budget) -> Answer:
         return self._tools.runner.run(CVC5, _INSTANCE_OPTIONS, problem, budget)
 
-
-def _proved(proof: Proof) -> Result:
-    return Result(Status.PROVED, proof, proof.premises)
+    def _proved(self, proof: Proof) -> Result | Loss:
+        # A replay may have reached for a standard theorem that the user has ruled out.
+        is_allowed = all(self._selection.allowed[premise.position] for premise in proof.premises)
+        return Result(Status.PROVED, proof, proof.premises) if is_allowed else Loss.FINAL

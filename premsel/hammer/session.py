@@ -46,13 +46,7 @@ class Session:
             tools = Tools(self.runner, installed_provers(settings.provers), settings.jobs, observer.slice)
             self.runner.warm(settings.jobs)
             reader = library.format_of(goal.document.path)
-            loading = Loading(
-                observer.budget,
-                observer.loading,
-                self._notes.set_failures,
-                library.describe,
-                library.is_described,
-            )
+            loading = Loading(observer.budget, observer.loading, self._notes.set_failures, library.describe)
             reading = Budget()
             scope = library.scope(goal.document, goal.phrase)
             read_seconds = reading.spent

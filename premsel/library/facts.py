@@ -18,6 +18,8 @@ class Trait(IntFlag):
     """It is made by a rule: `statement` holds the rule's text until a checker says better."""
     OTHER_VALUE = 8
     """Not a fact, but a binding that hides any earlier fact of its name."""
+    DESCRIBED = 16
+    """A checker has said what it is."""
 
 
 class Fact(NamedTuple):

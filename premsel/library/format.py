@@ -67,7 +67,6 @@ class Loading:
     failed: Callable[[Mapping[Document, Mapping[int, str]]], None] = ignore
     """Told, for each document loaded, the message of each phrase that failed."""
     describe: Callable[[Mapping[Premise, Description]], None] = ignore
-    is_described: Callable[[Premise], bool] = lambda _premise: True
 
 
 class Attempt(Protocol):
@@ -88,8 +87,10 @@ class Attempt(Protocol):
 
     def replay(self, subgoal: int, inference: Inference, budget: Budget) -> Proof | None: ...
 
-    def search(self, subgoal: int, method: str, premises: Sequence[Premise], budget: Budget) -> Proof | None:
-        """Try a method of the format's own that needs no prover."""
+    def search(
+        self, subgoal: int, method: str, premises: Sequence[Premise], seconds: float, budget: Budget
+    ) -> Proof | None:
+        """Try a method of the format's own that needs no prover. Tidying a success may go past `seconds`."""
 
     def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
         """One checked text for the goal, from a proof of each subgoal."""

@@ -129,9 +129,6 @@ class Library:
     def description(self, path: Path, identity: Identity) -> Description | None:
         return self._descriptions_of(path).get(identity)
 
-    def is_described(self, premise: Premise) -> bool:
-        return self.description(premise.document.path, premise.fact.identity) is not None
-
     def describe(self, descriptions: Mapping[Premise, Description]) -> None:
         """Remember what a checker said about some bindings."""
         changed: dict[Path, Document] = {}
@@ -191,13 +188,13 @@ def _stamp(path: Path) -> object:
 
 
 def _described(facts: Iterable[Fact], descriptions: Mapping[Identity, Description]) -> Iterator[Fact]:
-    other = int(Trait.OTHER_VALUE)
+    other, described = int(Trait.OTHER_VALUE), int(Trait.DESCRIBED)
     for fact in facts:
         description = descriptions.get(fact.identity)
         if description is None:
             yield fact
         elif description.statement is None:
-            yield Fact(fact.name, fact.statement, b"", (), fact.traits | other)
+            yield Fact(fact.name, fact.statement, b"", (), fact.traits | other | described)
         else:
             features = description.features
-            yield Fact(fact.name, fact.statement, features, fact.cited, fact.traits & ~other)
+            yield Fact(fact.name, fact.statement, features, fact.cited, fact.traits & ~other | described)

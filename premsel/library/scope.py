@@ -73,6 +73,9 @@ class Premise(NamedTuple):
     document: Document
     number: int
 
+    def __hash__(self) -> int:
+        return self.position
+
     @property
     def offset(self) -> int:
         return self.document.name_offset(self.number)
@@ -150,6 +153,11 @@ class Scope:
         """The visible facts that were given `name`, in any module."""
         has_name = self._tables.names[self.corpus.rows] == self._name_ids.get(name, -1)
         return [self.premise(position) for position in np.flatnonzero(has_name & self.corpus.visible)]
+
+    @property
+    def start_of_last_file(self) -> int:
+        runs = self.layout.runs
+        return next((self._starts[at] for at, run in enumerate(runs) if run.document is runs[-1].document), 0)
 
     def bound_positions(self) -> Ints:
         """The positions that have a name at the goal, whether or not they seem to be facts."""

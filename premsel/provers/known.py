@@ -77,7 +77,17 @@ VAMPIRE = Prover(
     proof=_SZS_LEAVES,
     install="put a release from https://github.com/vprover/vampire on PATH, named `vampire`",
     arguments=(
-        *("--input_syntax", "tptp", "--proof", "tptp", "--output_axiom_names", "on"),
+        # Newer versions always name axioms, and no longer know the option that asks for it.
+        *(
+            "--ignore_missing",
+            "on",
+            "--input_syntax",
+            "tptp",
+            "--proof",
+            "tptp",
+            "--output_axiom_names",
+            "on",
+        ),
         *("--time_limit", "{seconds}"),
     ),
 )

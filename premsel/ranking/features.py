@@ -43,3 +43,8 @@ def pack(kind: Kind, texts: Iterable[str]) -> bytes:
 
 def unpack(packed: bytes) -> Ints:
     return np.frombuffer(packed, np.uint32)
+
+
+def without(kind: Kind, packed: bytes) -> bytes:
+    features = unpack(packed)
+    return np.compress(features >> HASH_BITS != kind, features).tobytes()

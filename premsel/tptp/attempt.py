@@ -76,7 +76,9 @@ class TptpAttempt:
         parents = ", ".join(quoted(premise.name) for premise in inference.premises)
         return Proof(f"inference(premsel, [status(thm)], [{parents}])", inference.premises)
 
-    def search(self, subgoal: int, method: str, premises: Sequence[Premise], budget: Budget) -> None:
+    def search(
+        self, subgoal: int, method: str, premises: Sequence[Premise], seconds: float, budget: Budget
+    ) -> None:
         raise PremselError(f"There is no method {method!r} for TPTP goals.")
 
     def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof:

@@ -63,7 +63,9 @@ class Editor:
         converter = self.client.protocol._converter
         converter.register_structure_hook(
             types.Command | types.CodeAction,
-            lambda value, _: converter.structure(value, types.CodeAction if "kind" in value else types.Command),
+            lambda value, _: converter.structure(
+                value, types.CodeAction if "kind" in value else types.Command
+            ),
         )
 
         @self.client.feature(types.WORKSPACE_APPLY_EDIT)

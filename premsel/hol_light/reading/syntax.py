@@ -15,6 +15,7 @@ _LET_WORDS = re.compile(r"(?:let(?<![\w']let)|in(?<![\w']in)|and(?<![\w']and))(?
 _BRACKETS = re.compile(r"[()\[\]]")
 _BRACKETS_AND_COMMAS = re.compile(r"[()\[\],]")
 _PROVE = re.compile(r"prove(?<![\w'.]prove)(_by_refinement)?\s*(?:\)\s*)?\(")
+_BEING_DEFINED = re.compile(r"\b(?:let|rec|and)\s+$")
 _ATOM = re.compile(rf"""\s*({NAME}(?:\.{NAME})*|`+|"+|\d+|[(\[]|;;|[^\w\s()\[\]`"]+|\S)""")
 _TYPE_ANNOTATION = re.compile(r"(?<!:):(?!:)[^=]*")
 
@@ -82,6 +83,8 @@ def bindings(code: str) -> list[Binding]:
 
 def prove_calls(code: str) -> Iterator[ProveCall]:
     for match in _PROVE.finditer(code):
+        if _BEING_DEFINED.search(code, max(0, match.start() - 20), match.start()):
+            continue
         depth, comma, close = 0, None, None
         for bracket in _BRACKETS_AND_COMMAS.finditer(code, match.end()):
             if bracket[0] == "," and depth == 0:

@@ -1,0 +1,111 @@
+"""A conversation with one HOL Light process.
+
+A request is `COMMAND SECONDS LENGTH`, a newline, and that many bytes. An answer is `ok LENGTH` or
+`failed LENGTH`, likewise. Connecting to a state's socket gives a private fork of it, which ends as
+soon as the connection closes, whatever it is doing.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import socket
+from pathlib import Path
+from typing import NamedTuple
+
+from premsel.budget import POLL_SECONDS, Budget, OutOfTime
+
+
+class Died(Exception):
+    """The process ended, by a crash or a signal or because the code that it ran said so."""
+
+
+class Reply(NamedTuple):
+    ok: bool
+    text: str
+
+    @property
+    def complaint(self) -> str:
+        """OCaml's message on one line, without positions, which are those of a text that we made."""
+        text = re.sub(r"(?m)^(File \".*|Line .*|Toplevel input:|\d+ \|.*|[\s^.]*)$", "", self.text)
+        text = re.sub(r"(?s)Warning \d*.*?(?=Error|Exception|$)", "", text)
+        text = text.replace("Premsel_bridge.Out_of_time", "out of time or memory")
+        # camlp5 prints its own message elsewhere, and raises this.
+        return "Syntax error." if text.strip() in ("Stdlib.Exit", "") else " ".join(text.split())[:400]
+
+
+class Connection:
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._received = bytearray()
+
+    @staticmethod
+    def to(path: Path) -> Connection:
+        channel = socket.socket(socket.AF_UNIX)
+        try:
+            channel.connect(str(path))
+        except OSError as error:
+            channel.close()
+            raise Died from error
+        return Connection(channel)
+
+    def run(self, text: str, budget: Budget, seconds: float = math.inf) -> Reply:
+        """Runs phrases. After `seconds` they fail; at the end of `budget` the process is given up."""
+        return self._ask("run", text, budget, seconds)
+
+    def keep(self, path: Path, budget: Budget) -> int:
+        """Leaves a copy of the process listening at `path`, and returns its id."""
+        return int(self._ask("keep", str(path), budget).text)
+
+    def share(self, path: Path, budget: Budget) -> None:
+        """Makes the process itself listen at `path`, until this connection closes."""
+        self._ask("share", str(path), budget)
+
+    def files_used(self, budget: Budget) -> list[str]:
+        """The files that the process has loaded by itself."""
+        return list(filter(None, self._ask("files", "", budget).text.split("\0")))
+
+    def receive(self, budget: Budget) -> Reply:
+        self._channel.settimeout(POLL_SECONDS)
+        while (header_end := self._received.find(b"\n")) < 0:
+            self._read_more(budget)
+        outcome, length = self._received[:header_end].split()
+        while len(self._received) < (end := header_end + 1 + int(length)):
+            self._read_more(budget)
+        text = self._received[header_end + 1 : end].decode(errors="replace")
+        del self._received[:end]
+        return Reply(outcome == b"ok", text)
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _ask(self, command: str, text: str, budget: Budget, seconds: float = math.inf) -> Reply:
+        if budget.over:
+            raise OutOfTime
+        payload = text.encode(errors="surrogateescape")
+        try:
+            self._channel.settimeout(None)
+            self._channel.sendall(f"{command} {seconds} {len(payload)}\n".encode() + payload)
+        except OSError as error:
+            raise Died from error
+        return self.receive(budget)
+
+    def _read_more(self, budget: Budget) -> None:
+        try:
+            more = self._channel.recv(1 << 18)
+        except TimeoutError:
+            if budget.over:
+                self.close()
+                raise OutOfTime from None
+            return
+        except OSError as error:
+            raise Died from error
+        if not more:
+            raise Died
+        self._received += more
+
+
+def ocaml_string(text: str) -> str:
+    """A literal that holds any text. Only letters and digits stand for themselves."""
+    encoded = text.encode(errors="surrogateescape")
+    return '"' + "".join(chr(byte) if bytes([byte]).isalnum() else f"\\{byte:03}" for byte in encoded) + '"'

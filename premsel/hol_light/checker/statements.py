@@ -1,0 +1,114 @@
+"""Asks the checker what the facts in scope state."""
+
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from premsel.budget import Budget
+from premsel.hol_light.checker.connection import Connection
+from premsel.hol_light.reading.quotations import statement_features, tidy
+from premsel.hol_light.reading.typed import typed_features
+from premsel.hol_light.terms import Term, imported
+from premsel.hol_light.translation.parts import Part, parts_of
+from premsel.library.facts import Description, Trait
+from premsel.library.format import Loading
+from premsel.library.scope import Premise, Scope
+from premsel.ranking.features import Kind, without
+
+_BATCH = 500
+_NOT_A_THEOREM = "null"
+
+
+class Statement:
+    def __init__(self, export: str) -> None:
+        tree, printed = json.loads(export)
+        self.term: Term = imported(tree)
+        self.printed: str = tidy(printed)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return parts_of(self.term)
+
+
+# The key is all that the kernel knows of a theorem, so translations outlive attempts and edits.
+_statement = lru_cache(1 << 12)(Statement)
+
+
+class Statements:
+    """The statements that one attempt has asked for. Safe for several threads."""
+
+    def __init__(self, toplevel: Connection, hidden: set[str], budget: Budget) -> None:
+        """`budget` is the whole attempt's: a slice that ends must not take the connection with it."""
+        self._toplevel, self._budget = toplevel, budget
+        self._known: dict[str, Statement | None] = dict.fromkeys(hidden)
+        self._lock = threading.Lock()
+
+    def of(self, premises: Sequence[Premise]) -> dict[Premise, Statement]:
+        """Those of `premises` that are theorems at the goal, in order."""
+        with self._lock:
+            wanted = [premise for premise in premises if premise.name not in self._known]
+            for premise, export in _exports(self._toplevel, wanted, False, self._budget):
+                self._known[premise.name] = (
+                    _statement(export) if export not in (None, _NOT_A_THEOREM) else None
+                )
+        return {premise: statement for premise in premises if (statement := self._known[premise.name])}
+
+
+def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None:
+    """Tells the library the typed features of new facts, and the statements of those made by rules."""
+    positions = scope.bound_positions()
+    traits = scope.traits[positions]
+    is_new = traits & int(Trait.DESCRIBED) == 0
+    # What a rule makes can change while its text stays. The user's own file is where that happens.
+    is_made = (traits & int(Trait.UNSTATED | Trait.OTHER_VALUE) == Trait.UNSTATED) & (
+        positions >= scope.start_of_last_file
+    )
+    premises = [scope.premise(position) for position in positions[is_new | is_made]]
+    guesses = Trait.UNSTATED | Trait.OTHER_VALUE
+    batches = [[premise] for premise in premises if premise.fact.traits & Trait.OTHER_VALUE]
+    for wanted in (Trait.NONE, Trait.UNSTATED):
+        alike = [premise for premise in premises if premise.fact.traits & guesses == wanted]
+        batches += [alike[start : start + _BATCH] for start in range(0, len(alike), _BATCH)]
+    found, done = dict[Premise, Description](), 0
+    for batch in batches:
+        if len(batch) == _BATCH:
+            loading.progress("statements", done / len(premises))
+        done += len(batch)
+        for premise, export in _exports(
+            toplevel, batch, bool(batch[0].fact.traits & Trait.UNSTATED), loading.budget
+        ):
+            if export is not None:
+                found[premise] = _description(premise, export)
+    loading.describe(found)
+
+
+def _description(premise: Premise, export: str) -> Description:
+    if export == _NOT_A_THEOREM:
+        return Description(None, b"")
+    statement, fact = Statement(export), premise.fact
+    from_text = (
+        statement_features([fact.name], statement.printed)
+        if statement.printed
+        else without(Kind.TYPED, fact.features)
+    )
+    return Description(statement.printed, from_text + typed_features(statement.term))
+
+
+def _exports(
+    toplevel: Connection, premises: Sequence[Premise], is_printed: bool, budget: Budget
+) -> Iterator[tuple[Premise, str | None]]:
+    """Each export, or None where the name is unbound because its phrase failed."""
+    if not premises:
+        return
+    names = "; ".join(f"({premise.name})" for premise in premises)
+    reply = toplevel.run(f"Premsel.export {str(is_printed).lower()} [{names}];;", budget)
+    if reply.ok:
+        yield from zip(premises, reply.text.splitlines(), strict=True)
+    elif len(premises) == 1:
+        yield premises[0], None if "Unbound" in reply.text else _NOT_A_THEOREM
+    else:
+        for half in np.array_split(np.arange(len(premises)), min(len(premises), 8)):
+            yield from _exports(toplevel, premises[half[0] : half[-1] + 1], is_printed, budget)

@@ -1,0 +1,163 @@
+"""The forked HOL Light processes that wait, each at some point of some library, for an attempt.
+
+No daemon owns them. Each listens on a socket in a private folder, named after all that it has
+loaded, beside a record of it. It exits when its socket is removed or the folder's lease runs out.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import json
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import psutil
+
+from premsel.budget import Budget, OutOfTime
+from premsel.errors import PremselError
+from premsel.folders import runtime_folder
+from premsel.library.text import write_atomically
+
+_LONGEST_SOCKET_PATH = 100
+_MOST_STATES = 24
+
+
+@dataclass(frozen=True)
+class State:
+    key: str
+    count: int
+    """The number of steps that it has run."""
+    label: str
+    pid: int
+    started: float
+    """When the process began, which tells it from a later one with its id."""
+    seconds: float
+    """How long it takes to load from nothing."""
+    ancestors: list[str]
+    failures: list[tuple[int, str]]
+    """The number and message of each step that failed."""
+    files: dict[str, int]
+    """The files that it loaded by itself, with the times at which they were changed."""
+
+    def process(self) -> psutil.Process | None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            if abs(process.create_time() - self.started) < 5 and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+    def memory(self) -> int:
+        """Its share of the pages that it uses, where the system tells that."""
+        with suppress(psutil.Error):
+            if process := self.process():
+                use = process.memory_full_info()
+                return int(getattr(use, "pss", use.uss))
+        return 0
+
+
+def changed_at(file: str) -> int:
+    try:
+        return Path(file).stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
+class States:
+    def __init__(self) -> None:
+        self.folder = runtime_folder() / "checker"
+        if len(os.fsencode(self.socket("0" * 20))) > _LONGEST_SOCKET_PATH:
+            # The system refuses so long a name for a socket.
+            digest = hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]
+            self.folder = Path(f"/tmp/premsel-{os.getuid()}-{digest}")
+
+    def socket(self, key: str) -> Path:
+        return self.folder / f"{key}.sock"
+
+    def renew(self, minutes: float) -> None:
+        """Makes the folder if need be, and keeps every state for this much longer."""
+        try:
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            if not self._is_private():
+                raise PremselError(f"{self.folder} is open to other users. Remove it, or set PREMSEL_HOME.")
+            lease = self.folder / "lease"
+            if not lease.exists():
+                lease.touch()
+            os.utime(lease, (time.time(), time.time() + 60 * minutes))
+        except OSError as error:
+            raise PremselError(f"Cannot use {self.folder} for the checker: {error.strerror}.") from error
+
+    def living(self) -> list[State]:
+        """The usable states, the most recently used first. The others are removed."""
+        found = []
+        for record in self.folder.glob("*.json") if self._is_private() else ():
+            with suppress(OSError, ValueError, TypeError):
+                state, used = State(**json.loads(record.read_bytes())), record.stat().st_mtime
+                is_current = all(changed_at(file) == then for file, then in state.files.items())
+                if is_current and state.process() and self.socket(state.key).exists():
+                    found.append((used, state.count, state))
+                else:
+                    self.stop(state)
+        return [state for *_, state in sorted(found, key=lambda entry: entry[:2], reverse=True)]
+
+    def add(self, state: State) -> None:
+        write_atomically(self._record(state.key), json.dumps(asdict(state)).encode())
+
+    def touch(self, state: State) -> None:
+        with suppress(OSError):
+            os.utime(self._record(state.key))
+
+    def stop(self, state: State) -> None:
+        self._record(state.key).unlink(missing_ok=True)
+        self.socket(state.key).unlink(missing_ok=True)
+        with suppress(psutil.Error):
+            if process := state.process():
+                process.kill()
+
+    def trim(self, most_bytes: float, spared: State) -> None:
+        """Stops the states that save least until the rest fit. The newest is worth any memory."""
+        while True:
+            states = self.living()
+            others = [state for state in states if state.key != spared.key]
+            if not others or (len(states) <= _MOST_STATES and sum(map(State.memory, states)) <= most_bytes):
+                return
+            self.stop(min(others, key=lambda state: self._worth(state, states)))
+
+    @contextmanager
+    def loading(self, budget: Budget) -> Iterator[None]:
+        """Lets one process load at a time: what it loads may be just what the next one needs."""
+        with (self.folder / "lock").open("w") as lock:
+            while True:
+                with suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                if budget.over:
+                    raise OutOfTime
+                time.sleep(0.05)
+            yield
+
+    def _worth(self, state: State, states: list[State]) -> float:
+        """The seconds that it saves over its nearest ancestor, discounted for lying idle."""
+        saved = state.seconds - max(
+            (other.seconds for other in states if other.key in state.ancestors), default=0
+        )
+        idle = time.time() - changed_at(str(self._record(state.key))) / 1e9
+        # Every library starts from a state with no ancestors.
+        return saved / (30 + idle) if state.ancestors else float("inf")
+
+    def _record(self, key: str) -> Path:
+        return self.folder / f"{key}.json"
+
+    def _is_private(self) -> bool:
+        """Whoever can reach a socket can run code as this user; whoever plants one can forge proofs."""
+        with suppress(OSError):
+            status = self.folder.lstat()
+            return (
+                stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077
+            )
+        return False

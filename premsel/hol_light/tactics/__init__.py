@@ -1,0 +1,1 @@
+"""Finding a tactic: replaying what a prover found, and trying without one."""

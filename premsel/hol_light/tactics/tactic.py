@@ -1,0 +1,107 @@
+"""Tactics as templates with lists of theorems, and what is known of the subgoal that they are for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from premsel.hol_light.checker.bench import Captured
+from premsel.hol_light.checker.statements import Statements
+from premsel.hol_light.terms import Const, Term, operands, subterms
+from premsel.library.scope import Premise, Scope
+
+
+class Theorem(NamedTuple):
+    """An item of a tactic's list."""
+
+    text: str
+    premises: tuple[Premise, ...]
+
+    @staticmethod
+    def named(premise: Premise) -> Theorem:
+        return Theorem(premise.name, (premise,))
+
+    def through(self, rule: str, *helpers: Theorem) -> Theorem:
+        used = (premise for theorem in (self, *helpers) for premise in theorem.premises)
+        return Theorem(f"{rule}{f'[{listed(helpers)}]' if helpers else ''} {self.text}", tuple(used))
+
+
+class Step(NamedTuple):
+    name: str
+    theorems: tuple[Theorem, ...] | None = None
+    """None for a tactic that takes no list."""
+    premises: tuple[Premise, ...] = ()
+    """Those that `name` itself mentions."""
+
+    @property
+    def text(self) -> str:
+        return self.name if self.theorems is None else f"{self.name}[{listed(self.theorems)}]"
+
+
+class Tactic(tuple[Step, ...]):
+    """Steps joined by THEN."""
+
+    @staticmethod
+    def of(*steps: Step | str | None) -> Tactic:
+        return Tactic(Step(step) if isinstance(step, str) else step for step in steps if step)
+
+    @property
+    def text(self) -> str:
+        return " THEN ".join(step.text for step in self)
+
+    @property
+    def premises(self) -> tuple[Premise, ...]:
+        listed = (premise for step in self for theorem in step.theorems or () for premise in theorem.premises)
+        return tuple(dict.fromkeys([*(premise for step in self for premise in step.premises), *listed]))
+
+
+def listed(theorems: Iterable[Theorem]) -> str:
+    return "; ".join(theorem.text for theorem in theorems)
+
+
+def using(name: str, *lists: Iterable[Theorem]) -> Step:
+    return Step(name, tuple(dict.fromkeys(theorem for theorems in lists for theorem in theorems)))
+
+
+@dataclass(frozen=True)
+class Target:
+    """One subgoal of an attempt."""
+
+    number: int
+    goal: Captured
+    scope: Scope
+    statements: Statements
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [
+            part for formula in (*self.goal.assumptions, self.goal.conclusion) for part in subterms(formula)
+        ]
+
+    @cached_property
+    def constants(self) -> set[str]:
+        return {part.name for part in self.terms if isinstance(part, Const)}
+
+    @cached_property
+    def equated_types(self) -> set[str]:
+        """`set` and `function`, as far as the subgoal has equations between such."""
+        types = (sides[0].type for part in self.terms if (sides := operands(part, "=", 2)))
+        return {
+            "set" if type.arguments[1].name == "bool" else "function" for type in types if type.name == "fun"
+        }
+
+    def assuming(self, name: str) -> str:
+        """The form of a tactic that uses the assumptions, if there are any."""
+        if not self.goal.assumptions:
+            return name
+        return with_assumptions(name)
+
+    def helpers(self, *names: str) -> list[Theorem]:
+        """Those of the core's standard theorems that are in scope."""
+        return [Theorem.named(premise) for premise in map(self.scope.lookup, names) if premise]
+
+
+def with_assumptions(name: str) -> str:
+    return f"ASM {name}" if name == "SET_TAC" else f"ASM_{name}"

@@ -1,0 +1,1 @@
+"""From polymorphic higher-order logic to first-order problems."""
