@@ -1,0 +1,139 @@
+/** The server's life, and the calls that the views and commands make to it. */
+
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, State } from "vscode-languageclient/node";
+import { log, messageOf, OPEN_SETTINGS, SHOW_LOG, tell } from "../messages";
+import type { AttemptEvent, Finding, Premises, Status } from "../protocol";
+import { serverOptions } from "../settings";
+import { Client } from "./client";
+import { Environment } from "./environment";
+import { configuredProgram, findPrograms } from "./programs";
+
+export class Server {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly attempted = new vscode.EventEmitter<AttemptEvent>();
+  /** Fires when the server starts or stops, and when its index or its settings change. */
+  readonly onChange = this.changed.event;
+  readonly onAttempt = this.attempted.event;
+  private client?: Client;
+  private turn = Promise.resolve();
+  private isBusy = false;
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  get state(): "running" | "starting" | "stopped" {
+    if (this.client?.state === State.Running) return "running";
+    return this.isBusy ? "starting" : "stopped";
+  }
+
+  restart(): Promise<void> {
+    return this.inTurn(() => this.start());
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    // A server that hangs must not keep a new one from starting.
+    if (client?.isRunning()) await client.dispose().catch((error: unknown) => log.warn(messageOf(error)));
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.turn;
+    if (this.state !== "running") return;
+    await this.client?.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { premsel: serverOptions() },
+    });
+    this.changed.fire();
+  }
+
+  premises(
+    document: vscode.TextDocument,
+    { line, character }: vscode.Position,
+  ): Promise<Premises | undefined> {
+    return this.ask("premsel/premises", {
+      textDocument: { uri: document.uri.toString() },
+      position: { line, character },
+    });
+  }
+
+  status(): Promise<Status | undefined> {
+    return this.ask("premsel/status", {});
+  }
+
+  doctor(document: vscode.TextDocument): Promise<Finding[] | undefined> {
+    return this.ask("premsel/doctor", { uri: document.uri.toString() });
+  }
+
+  /** Runs one of the server's commands, which the language client has registered. */
+  async execute(
+    command: "tryAtp" | "tryAtpOnAll" | "replaceProof" | "cancel",
+    ...args: object[]
+  ): Promise<void> {
+    await (this.state === "stopped" ? this.restart() : this.turn);
+    if (this.state === "running") await vscode.commands.executeCommand(`premsel.${command}`, ...args);
+  }
+
+  private async ask<Answer>(method: string, params: object): Promise<Answer | undefined> {
+    if (this.state !== "running") return undefined;
+    try {
+      return (await this.client?.sendRequest<Answer | null>(method, params)) ?? undefined;
+    } catch (error) {
+      log.warn(`${method}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  /** Starts and installations run one after another, so that there are never two servers. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    this.turn = this.turn.then(async () => {
+      this.isBusy = true;
+      this.changed.fire();
+      await work().catch((error: unknown) => {
+        tell("error", `premsel cannot start. ${messageOf(error)}`, { ...OPEN_SETTINGS, ...SHOW_LOG });
+      });
+      this.isBusy = false;
+      this.changed.fire();
+    });
+    return this.turn;
+  }
+
+  private async start(): Promise<void> {
+    await this.stop();
+    const environment = new Environment(this.context);
+    const program = configuredProgram("serverPath") ?? findPrograms("premsel-lsp")[0] ?? environment.server();
+    if (!program) {
+      const offer =
+        "premsel needs its server, premsel-lsp. Install the one that comes with this extension? " +
+        "It gets an environment of its own, with libraries from PyPI.";
+      tell("info", offer, { Install: () => this.inTurn(() => this.install(environment)), ...OPEN_SETTINGS });
+      return;
+    }
+    log.info(`Starting ${program}`);
+    const client = (this.client = new Client(program, environment.workingFolder));
+    client.onDidChangeState(() => this.changed.fire());
+    client.onNotification("premsel/status", () => this.changed.fire());
+    client.onNotification("premsel/attempt", (event: AttemptEvent) => this.attempted.fire(event));
+    await client.start();
+  }
+
+  private async install(environment: Environment): Promise<void> {
+    const abort = new AbortController();
+    try {
+      await vscode.window.withProgress(
+        {
+          location: vscode.ProgressLocation.Notification,
+          title: "Installing premsel's server",
+          cancellable: true,
+        },
+        (_progress, token) => {
+          token.onCancellationRequested(() => abort.abort());
+          return environment.install(abort.signal);
+        },
+      );
+    } catch (error) {
+      if (abort.signal.aborted) return;
+      throw error;
+    }
+    await this.start();
+  }
+}

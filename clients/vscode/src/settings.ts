@@ -1,0 +1,34 @@
+/** The editor's settings, as the server takes them. */
+
+import * as vscode from "vscode";
+
+const SERVER_KEYS = {
+  timeout: "timeout",
+  jobs: "jobs",
+  suggestions: "suggestions",
+  ranker: "ranker",
+  provers: "provers",
+  deps: "deps",
+  loadPath: "load_path",
+  checkerMemory: "checker_memory",
+  checkerIdle: "checker_idle",
+};
+
+/** Only what the user has set, for each key that is sent overrides premsel.toml. */
+export function serverOptions(): Record<string, unknown> {
+  const options: Record<string, unknown> = {
+    trusted: vscode.workspace.isTrusted,
+    hol_light: programSetting("holLight"),
+  };
+  for (const [name, key] of Object.entries(SERVER_KEYS)) {
+    const levels = vscode.workspace.getConfiguration("premsel").inspect(name);
+    const value = levels?.workspaceValue ?? levels?.globalValue;
+    if (value !== "" && !(Array.isArray(value) && value.length === 0)) options[key] = value;
+  }
+  return options;
+}
+
+/** A setting that chooses a program. A workspace has no say in it. */
+export function programSetting(name: "holLight" | "serverPath" | "pythonPath"): string | undefined {
+  return vscode.workspace.getConfiguration("premsel").inspect<string>(name)?.globalValue || undefined;
+}

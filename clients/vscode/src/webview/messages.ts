@@ -1,0 +1,8 @@
+/** What the Premises view's page and the extension say to each other. */
+
+import type { Premise, Premises } from "../protocol";
+
+/** The premises to list, or a sentence that says why there are none. */
+export type ToPage = Premises | string;
+
+export type FromPage = { action: "ready" } | { action: "open" | "insert"; premise: Premise };

@@ -1,0 +1,206 @@
+/** One session in a real VS Code. Each test goes on from the one before it. */
+
+import assert from "node:assert/strict";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import type { Browser } from "playwright-core";
+import { type CodeServer, onPath, startCodeServer, write } from "./codeServer";
+import { makeNeighbour, makeProject, MARKUP_NAME } from "./project";
+import { startChromium, Workbench } from "./workbench";
+
+const home = mkdtempSync(join(tmpdir(), "premsel-"));
+const folder = join(home, "my project");
+const trace = join(home, "trace");
+let server: CodeServer | undefined;
+let browser: Browser | undefined;
+let code: Workbench;
+let hasFailed = false;
+
+before(async () => {
+  onPath("premsel-lsp");
+  makeProject(folder, trace);
+  makeNeighbour(join(home, "extensions"));
+  // With this import path, a Python that starts in the project runs the project's premsel_server.
+  server = await startCodeServer(home, { PYTHONPATH: "." });
+  browser = await startChromium();
+  code = new Workbench(await browser.newPage({ viewport: { width: 1280, height: 800 } }));
+  await code.openFolder(server.address, folder);
+});
+
+after(async () => {
+  await browser?.close();
+  await server?.stop();
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+});
+
+function step(name: string, run: () => Promise<void>): void {
+  test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("an earlier step failed");
+      return;
+    }
+    try {
+      await run();
+    } catch (error) {
+      hasFailed = true;
+      await code.page.screenshot({ path: "build/failure.png" });
+      throw error;
+    }
+  });
+}
+
+step("ordinary OCaml starts nothing", async () => {
+  await code.openFile("plain.ml");
+  await code.run("Developer: Show Running Extensions");
+  await code.page
+    .locator(".runtime-extensions-editor .extension", { hasText: /premsel.*Activation/ })
+    .waitFor();
+  assert.equal(await code.status("premsel").count(), 0);
+  assert.equal(existsSync(join(home, "premsel")), false);
+});
+
+step("an untrusted folder gets premises on hover", async () => {
+  await code.openFile("lists.ml");
+  await code.status(/premsel: [\d,]+ facts, suggestions only/).waitFor();
+  await code.status("Neighbour's HOL Light").waitFor();
+  await code.goTo(5, 7);
+  await (await code.hover()).filter({ hasText: /Premises for MEM_TWICE.*twice/s }).waitFor();
+});
+
+step("an untrusted folder gets no attempt", async () => {
+  await code.page.locator(".codelens-decoration a", { hasText: "Try ATP" }).first().click();
+  await code.notification("Trust the folder first").waitFor();
+  await code.run("Notifications: Clear All Notifications");
+});
+
+step("the Premises view follows the cursor, and premsel.toml applies", async () => {
+  await code.status("premsel:").click();
+  await code.premises.getByRole("heading", { name: "MEM_TWICE" }).waitFor();
+  await code.goTo(10, 5);
+  await code.premises.getByRole("heading", { name: "CARD_INTER_LE" }).waitFor();
+  assert.equal(await code.premises.getByRole("listitem").count(), 5);
+  assert.match(await code.premises.getByRole("list").innerText(), /used by \w+[^]*CARD/);
+});
+
+step("a setting overrides premsel.toml", async () => {
+  const settings = { "premsel.suggestions": 12, "premsel.serverPath": join(folder, "premsel-lsp") };
+  write(join(folder, ".vscode/settings.json"), JSON.stringify(settings));
+  await code.premises.getByRole("listitem").nth(11).waitFor({ state: "attached" });
+});
+
+step("an OCaml file is left alone until it turns into HOL Light", async () => {
+  await code.openFile("plain.ml");
+  await code.premises.getByText("Put the cursor in a theorem").waitFor();
+  assert.equal(await code.page.locator(".squiggly-error").count(), 0);
+  await code.page.keyboard.press("Control+A");
+  await code.page.keyboard.insertText("let NEW = prove(`!l:A list. APPEND l [] = l`, CHEAT_TAC);;");
+  await code.goTo(1, 20);
+  await code.premises.getByRole("heading", { name: "NEW" }).waitFor();
+});
+
+step("a premise can be inserted and opened", async () => {
+  await code.openFile("sets.ax");
+  await code.goTo(14, 60);
+  await code.premises.getByRole("heading", { name: "meet_is_lower" }).waitFor();
+  const premise = code.premises.getByRole("listitem").filter({ hasText: /^subset_transitive/ });
+  await premise.hover();
+  await premise.getByRole("button", { name: "Insert" }).click();
+  await code.line(/\[subset_def,\smeet_def,\ssubset_transitive\]/).waitFor();
+  await code.run("File: Revert File");
+  await code.openFile("powerset.p");
+  await code.goTo(6, 8);
+  await code.premises.getByRole("heading", { name: "power_of_meet" }).waitFor();
+  await code.premises.getByRole("button", { name: "meet_is_lower" }).click();
+  await code.page.locator(".editor-group-container").nth(1).locator(".tab", { hasText: "sets.ax" }).waitFor();
+  await code.run("View: Close Editors in Other Groups");
+});
+
+step("TPTP is coloured", async () => {
+  const colourOf = (word: string) =>
+    code
+      .line("power_of_meet")
+      .getByText(word, { exact: true })
+      .evaluate((token) => getComputedStyle(token).color);
+  assert.notEqual(await colourOf("fof"), await colourOf("conjecture"));
+});
+
+step("once the folder is trusted, the code lens proves a goal", async () => {
+  await code.trustFolder();
+  await code.openFile("powerset.p");
+  await code.page.locator(".codelens-decoration a", { hasText: "Try ATP" }).click();
+  await code.attempt(/power_of_meet.*proved after/).waitFor();
+  await code.attempt("Inserted").waitFor();
+  await code.line("inference(premsel").waitFor();
+  assert.equal(await code.notification("is missing").count(), 0);
+});
+
+step("the lightbulb's proof of a finished theorem waits for consent", async () => {
+  await code.goTo(3, 8);
+  await code.page.locator(".codicon-light-bulb, .codicon-gutter-lightbulb").first().waitFor();
+  await code.page.keyboard.press("Control+.");
+  await code.page.locator(".action-widget").getByText("Try ATP", { exact: true }).waitFor();
+  await code.page.keyboard.press("Enter");
+  const offer = code.notification("power_is_monotone: proved");
+  await offer.waitFor();
+  assert.equal(await code.line("inference(definitions").count(), 1);
+  await offer.getByRole("button", { name: "Replace the Proof" }).click();
+  await code.line("inference(definitions").waitFor({ state: "hidden" });
+});
+
+step("the key starts an attempt, which shows its slices and can be cancelled", async () => {
+  await code.openFile("pigeons.p");
+  await code.goTo(1, 6);
+  await code.page.keyboard.press("Control+Alt+A");
+  await code.attempt(/premises.*running/).waitFor();
+  await code.attempt("Try ATP on hard").hover();
+  await code.attempt("Try ATP on hard").getByRole("button", { name: "Cancel Try ATP" }).click();
+  await code.attempt(/Try ATP on hard.*cancelled/).waitFor();
+});
+
+step("an attempt can be steered", async () => {
+  await code.openFile("steer.p");
+  await code.goTo(1, 6);
+  await code.run("premsel: Try ATP with Options");
+  await code.pick("Exclude facts");
+  await code.pick("direct");
+  await code.page.getByRole("button", { name: "OK", exact: true }).click();
+  await code.pick("Time limit");
+  await code.page.getByText("Seconds for each goal").waitFor();
+  await code.page.keyboard.press("Enter");
+  await code.page.locator(".quick-input-list").getByText("120 s").waitFor();
+  await code.pick("Start");
+  await code.attempt(/inference.*(step, start|start, step)/).waitFor();
+});
+
+step("a fact's name stays text", async () => {
+  await code.openFile("markup.p");
+  await code.goTo(1, 6);
+  await code.premises.getByRole("button", { name: MARKUP_NAME }).waitFor();
+  await code.run("premsel: Try ATP on All Open Goals");
+  await code.attempt(MARKUP_NAME).waitFor();
+  await code.goTo(1, 6);
+  await code.page.keyboard.press("Control+Alt+A");
+  const offer = code.notification("command:workbench.action.quit");
+  await offer.waitFor();
+  assert.equal(await offer.locator(".notification-list-item-message a").count(), 0);
+});
+
+step("the project chose no program, even after a restart in a trusted folder", async () => {
+  await code.run("premsel: Restart the Server");
+  await code.page.getByText("Put the cursor on a goal.").waitFor();
+  await code.status(/premsel: [\d,]+ facts/).waitFor();
+  await code.run("premsel: Check the Installation");
+  await code.page.locator(".panel .view-line", { hasText: /Found\sz3/ }).waitFor();
+  assert.equal(existsSync(trace), false);
+});
+
+step("a missing HOL Light gets a message with the fix", async () => {
+  write(
+    join(home, "data/Machine/settings.json"),
+    JSON.stringify({ "premsel.holLight": join(home, "nowhere") }),
+  );
+  await code.openFile("lists.ml");
+  await code.notification(/HOL Light is missing. To fix: .*no hol.ml/).waitFor();
+});

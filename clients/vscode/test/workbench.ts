@@ -1,0 +1,95 @@
+/** VS Code's window in Chromium, and the things that a user does in it. */
+
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { onPath } from "./codeServer";
+
+export function startChromium(): Promise<Browser> {
+  return chromium.launch({
+    executablePath: onPath("chromium"),
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+    ],
+  });
+}
+
+export class Workbench {
+  constructor(readonly page: Page) {
+    page.setDefaultTimeout(30_000);
+  }
+
+  get premises(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  attempt(text: string | RegExp): Locator {
+    return this.page
+      .getByRole("tree", { name: "Attempts" })
+      .getByRole("treeitem")
+      .filter({ hasText: text })
+      .first();
+  }
+
+  line(text: string | RegExp): Locator {
+    return this.page.locator(".editor-group-container.active .view-line", { hasText: text });
+  }
+
+  async openFolder(address: string, folder: string): Promise<void> {
+    await this.page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
+    await this.page.locator(".explorer-item").first().waitFor();
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.type(name);
+    await this.pick(name);
+    await this.page.locator(".editor-group-container.active .tab.active", { hasText: name }).waitFor();
+    await this.line(/.*/).first().waitFor();
+  }
+
+  async run(command: string): Promise<void> {
+    await this.type(`>${command}`);
+    await this.pick(command);
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.type(`:${line}:${column}`);
+    await this.pick(`line ${line}`);
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** The hover that appears at the cursor. */
+  async hover(): Promise<Locator> {
+    await this.run("Show or Focus Hover");
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  async trustFolder(): Promise<void> {
+    await this.status("Restricted Mode").click();
+    await this.page
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await this.status("Restricted Mode").waitFor({ state: "hidden" });
+    await this.page.getByRole("button", { name: /^Close Modal Editor/ }).click();
+  }
+
+  private async type(text: string): Promise<void> {
+    await this.page.locator(".command-center-center").click();
+    await this.page.locator(".quick-input-box input").fill(text);
+  }
+}
