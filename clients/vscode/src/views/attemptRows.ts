@@ -53,7 +53,15 @@ export function attemptRow(attempt: Attempt): Row {
   }
   const collapsibleState = vscode.TreeItemCollapsibleState.Collapsed;
   const tried = slices.length
-    ? [{ label: "Slices", description: String(slices.length), collapsibleState, children: slices }]
+    ? [
+        {
+          label: "Slices",
+          description: String(slices.length),
+          iconPath: icon("layers"),
+          collapsibleState,
+          children: slices,
+        },
+      ]
     : [];
   const rows = results.map((result) => resultRow(job, result));
   const [only] = rows;
