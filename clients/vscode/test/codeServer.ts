@@ -7,7 +7,10 @@ import { delimiter, dirname, join, resolve } from "node:path";
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
+  // The pointer rests wherever the last click was, and must not raise a hover there.
+  "editor.hover.delay": 10_000,
   "editor.minimap.enabled": false,
+  "editor.scrollBeyondLastLine": false,
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
   "git.enabled": false,

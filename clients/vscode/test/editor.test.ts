@@ -66,7 +66,7 @@ step("an untrusted folder gets premises on hover", async () => {
   await code.status(/premsel: [\d,]+ facts, suggestions only/).waitFor();
   await code.status("Neighbour's HOL Light").waitFor();
   await code.goTo(5, 7);
-  await (await code.hover()).filter({ hasText: /Premises for MEM_TWICE.*twice/s }).waitFor();
+  assert.match(await code.readHover("Premises for MEM_TWICE"), /twice[^]*MEM_APPEND|MEM_APPEND[^]*twice/);
 });
 
 step("an untrusted folder gets no attempt", async () => {

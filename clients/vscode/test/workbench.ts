@@ -72,10 +72,14 @@ export class Workbench {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }
 
-  /** The hover that appears at the cursor. */
-  async hover(): Promise<Locator> {
+  /** Reads the hover at the cursor, and closes it so that it hides nothing from the next click. */
+  async readHover(title: string): Promise<string> {
     await this.run("Show or Focus Hover");
-    return this.page.locator(".monaco-hover:visible");
+    const hover = this.page.locator(".monaco-hover:visible", { hasText: title });
+    const text = await hover.innerText();
+    await this.page.keyboard.press("Escape");
+    await hover.waitFor({ state: "hidden" });
+    return text;
   }
 
   async trustFolder(): Promise<void> {
