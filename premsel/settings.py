@@ -23,6 +23,7 @@ class Settings:
     timeout: float = 30.0
     jobs: int = field(default_factory=lambda: min(os.cpu_count() or 1, 8))
     ranker: str = "default"
+    training: str = "both"
     suggestions: int = 16
     hol_light: Path | None = None
     load_path: tuple[Path, ...] = ()
@@ -79,6 +80,10 @@ def _text(value: Any, _root: Path) -> str:
     return value
 
 
+def _one_of(*choices: str) -> _Converter:
+    return lambda value, _root: choices[choices.index(value)]
+
+
 def _path(value: Any, root: Path) -> Path:
     return (root / Path(value).expanduser()).resolve()
 
@@ -97,6 +102,7 @@ _KEYS: dict[str, tuple[str, _Converter]] = {
     "timeout": ("a positive number of seconds", _positive(int, float)),
     "jobs": ("a positive whole number", _positive(int)),
     "ranker": ("a ranker's name", _text),
+    "training": ("written, atp or both", _one_of("written", "atp", "both")),
     "suggestions": ("a positive whole number", _positive(int)),
     "hol_light": ("a path", _path),
     "load_path": ("a list of paths", _list_of(_path)),

@@ -25,6 +25,8 @@ from premsel.library.scope import Premise, Scope
 from premsel.library.store import ProofStore
 from premsel.library.suggestions import Suggestion, statement_of, suggestions
 from premsel.library.text import MAX_NESTING, Edit, Span, edit_file
+from premsel.ranking.knn import similarity
+from premsel.ranking.query import Ranker
 from premsel.ranking.rankers import ranker_named
 from premsel.settings import Settings
 
@@ -41,9 +43,11 @@ class Workspace:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_NESTING))
         ranker_named(settings.ranker)
         self.settings = settings
+        self.default_ranker = ranker_named("default")
+        """A front end may replace it with one that has adapted to this library."""
         deps = settings.deps
         by_name = read_deps(deps) if deps and not deps.is_dir() else {}
-        proofs = Proofs(ProofStore(data_folder() / "proofs.sqlite"), by_name)
+        proofs = Proofs(ProofStore(data_folder() / "proofs.sqlite"), by_name, settings.training)
         self.library = Library(all_formats(settings), Cache(cache_folder()), proofs, unsaved)
         self._notes = Notes()
         if deps and deps.is_dir():
@@ -82,8 +86,13 @@ class Workspace:
 
     # Goals
 
-    def goals(self, name: str) -> list[tuple[str, Goal]]:
-        """The goals that `FILE`, `FILE:NAME` or `FILE:LINE` means, each with a label of that form."""
+    def goals(self, name: str, statement: str | None = None) -> list[tuple[str, Goal]]:
+        """The goals that `FILE`, `FILE:NAME` or `FILE:LINE` means, each with a label of that form.
+
+        With a `statement`, that is the goal, and `name` gives its scope: the end of a bare `FILE`.
+        """
+        if statement is not None:
+            return [(name, goals.goal_stating(self.library, statement, name))]
         return goals.goals_named(self.library, name)
 
     def goals_at(self, document: Document, offset: int) -> list[Goal]:
@@ -115,10 +124,6 @@ class Workspace:
     def open_goals(self, document: Document) -> list[Goal]:
         return goals.open_goals(self.library, document)
 
-    def goal_stating(self, statement: str, name: str) -> Goal:
-        """A goal given as text, in the scope at the end of `FILE`, or at `FILE:LINE` or `FILE:NAME`."""
-        return goals.goal_stating(self.library, statement, name)
-
     def current(self, goal: Goal) -> Goal | None:
         """The goal in the present version of its file, unless its own text has changed."""
         return goals.relocated(goal, self.document(goal.document.path))
@@ -138,8 +143,30 @@ class Workspace:
         else:
             described = self.library.description(goal.document.path, (goal.name, goal.claim.statement))
             features = described.features if described else goal.claim.features
-        ranker = ranker_named(self.settings.ranker)
-        return suggestions(self.library, scope, features, ranker, count or self.settings.suggestions)
+        statement, compare = (
+            subgoal.text if subgoal else goal.claim.statement,
+            self.format_of(goal.document).compare,
+        )
+        mark = (lambda fact: compare(fact, statement)) if self.settings.ranker == "default" else None
+        return suggestions(
+            self.library, scope, features, self.ranker(), count or self.settings.suggestions, mark
+        )
+
+    def ranker(self, name: str = "") -> Ranker:
+        """The ranker of that name, or else the one that the settings name."""
+        name = name or self.settings.ranker
+        return self.default_ranker if name == "default" else ranker_named(name)
+
+    def search(self, name: str, statement: str, count: int = 10) -> list[Suggestion]:
+        """The facts in scope at `name` that are most like `statement`, after any that has it as its name."""
+        document, phrase = goals.place_named(self.library, name)
+        scope = self.library.scope(document, phrase)
+        if premise := scope.lookup(statement.strip()):
+            features = premise.fact.features
+        else:
+            features = goals.goal_stating(self.library, statement, name).claim.features
+        found = suggestions(self.library, scope, features, similarity, count + bool(premise))
+        return sorted(found, key=lambda entry: entry.premise != premise)[:count]
 
     def gaps(self, goal: Goal) -> list[str]:
         """Why facts may be missing from a goal's scope."""
@@ -216,4 +243,4 @@ class Workspace:
     def _session(self) -> Session:
         from premsel.hammer.session import Session
 
-        return Session(self.library, self._notes)
+        return Session(self.library, self._notes, self.ranker)

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from premsel.settings import Settings
 from premsel.workspace import Workspace
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, premsel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,6 +22,7 @@ def shared_home():
         for name in ("cache", "run"):
             (Path(folder) / name).mkdir(0o700)
         yield Path(folder)
+        premsel("checker", "stop", env={**os.environ, "PREMSEL_HOME": folder})
 
 
 @pytest.fixture(autouse=True)
@@ -47,3 +48,31 @@ def folder(tmp_path, monkeypatch):
 def workspace(folder):
     with closing(Workspace(Settings(folder, timeout=20, jobs=2))) as opened:
         yield opened
+
+
+@pytest.fixture
+def goal_in(workspace, folder):
+    """Saves a text, and gives the goal at its `‸`."""
+
+    def find(name, marked):
+        (folder / name).write_bytes(marked.replace("‸", "").encode(errors="surrogateescape"))
+        (goal,) = workspace.goals_at(workspace.document(folder / name), marked.index("‸"))
+        return goal
+
+    return find
+
+
+@pytest.fixture
+def names_in_scope(workspace):
+    """The names of the facts that a goal may use, leaving out HOL Light's own."""
+
+    def names(goal):
+        scope = workspace.library.scope(goal.document, goal.phrase)
+        premises = map(scope.premise, scope.corpus.visible.nonzero()[0])
+        return [
+            premise.name
+            for premise in premises
+            if premise.document.path.is_relative_to(workspace.settings.root)
+        ]
+
+    return names

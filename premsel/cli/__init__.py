@@ -1,1 +1,5 @@
 """The `premsel` command."""
+
+from premsel.process import prepare_process
+
+prepare_process()

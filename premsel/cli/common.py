@@ -37,6 +37,10 @@ Deps = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one line of JSON per goal, and nothing else.")]
 RankerName = Annotated[str | None, typer.Option("--ranker", metavar="NAME", help="How to rank premises.")]
+Training = Annotated[
+    str | None,
+    typer.Option(metavar="written|atp|both", help="Which known proofs to learn from. [default: both]"),
+]
 Statement = Annotated[
     str | None,
     typer.Option(
@@ -60,9 +64,7 @@ def goal_names(names: list[str] | None, listing: Path | None) -> list[str]:
 
 
 def find_goals(workspace: Workspace, name: str, statement: str | None) -> list[tuple[str, Goal]]:
-    if statement is not None:
-        return [(name, workspace.goal_stating(statement, name))]
-    goals = workspace.goals(name)
+    goals = workspace.goals(name, statement)
     if not goals:
         complain(f"{name} has no open goal. Name a finished one as FILE:NAME.")
     return goals

@@ -1,13 +1,12 @@
 """`premsel prove`."""
 
-from __future__ import annotations
-
-from dataclasses import replace
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from itertools import count
+from typing import Annotated
 
 import typer
 
+from premsel.batch import prove_in_turn
 from premsel.cli import common
 from premsel.cli.common import say
 from premsel.errors import PremselError
@@ -15,9 +14,6 @@ from premsel.hammer.result import Result, Status
 from premsel.hammer.selection import Steering
 from premsel.library.document import Goal
 from premsel.workspace import Workspace
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _COLOURS = {Status.PROVED: "green", Status.UNCHECKED: "yellow", Status.ERROR: "red"}
 
@@ -35,6 +31,7 @@ def prove(
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Cores to use. [default: up to 8]")] = None,
     ranker: common.RankerName = None,
     deps: common.Deps = None,
+    training: common.Training = None,
     statement: common.Statement = None,
     add: Annotated[list[str] | None, _facts_option("Give these facts to every prover.")] = None,
     exclude: Annotated[list[str] | None, _facts_option("Do without these facts.")] = None,
@@ -49,18 +46,20 @@ def prove(
         raise PremselError("--write cannot go with --statement, whose goal is in no file.")
     steering = Steering(_names(add), _names(exclude), None if only is None else _names(only))
     statuses = []
-    with common.open_workspace(deps, timeout=timeout, jobs=jobs, ranker=ranker) as workspace:
+    with common.open_workspace(
+        deps, timeout=timeout, jobs=jobs, ranker=ranker, training=training
+    ) as workspace:
         # Lines mean what they meant when the command was typed, even if --write moves them.
         asked = list(_resolve(workspace, common.goal_names(goals, listing), statement))
-        for _, group in groupby(enumerate(asked), lambda entry: _phrase_of(entry[1][1])):
-            labels, results = [], list[tuple[Goal | None, Result]]()
-            for number, (label, goal) in group:
-                labels.append(label)
-                title = f"{label} ({number + 1} of {len(asked)})"
-                results.append(_attempt(workspace, goal, steering, title, follow_edits=write))
-            for label, result in zip(labels, _written(workspace, results, write), strict=True):
-                (_print_json if json else _print_result)(label, result)
-                statuses.append(result.status)
+        found = [goal for _, goal in asked if isinstance(goal, Goal)]
+        titles = (f"Goal {number} of {len(found)}" for number in count(1))
+        results = prove_in_turn(
+            workspace, found, lambda goal: _attempt(workspace, goal, steering, next(titles)), write=write
+        )
+        for label, goal in asked:
+            result = next(results) if isinstance(goal, Goal) else Result(Status.ERROR, message=goal)
+            (_print_json if json else _print_result)(label, result)
+            statuses.append(result.status)
     proved = statuses.count(Status.PROVED)
     if len(statuses) > 1 and not json:
         say(f"{proved} of {len(statuses)} goals proved.")
@@ -83,18 +82,9 @@ def _resolve(
             yield name, str(error)
 
 
-def _phrase_of(goal: Goal | str) -> object:
-    return (goal.document, goal.phrase) if isinstance(goal, Goal) else object()
-
-
-def _attempt(
-    workspace: Workspace, goal: Goal | str, steering: Steering, title: str, *, follow_edits: bool
-) -> tuple[Goal | None, Result]:
+def _attempt(workspace: Workspace, goal: Goal, steering: Steering, title: str) -> Result:
     from premsel.hammer.session import Observer
 
-    if isinstance(goal, str):
-        return None, Result(Status.ERROR, message=goal)
-    goal = (follow_edits and workspace.current(goal)) or goal
     with common.progress_bars() as bars:
         task = bars.add_task(title, total=None)
 
@@ -106,29 +96,7 @@ def _attempt(
                 bars.tasks[0].total = None
                 bars.update(task, description=f"{title}: {entry}")
 
-        return goal, workspace.prove(
-            goal, steering=steering, observer=Observer(loading=loading, slice=running)
-        )
-
-
-def _written(workspace: Workspace, results: list[tuple[Goal | None, Result]], write: bool) -> list[Result]:
-    """The results for one phrase's goals. They are written together, for each edit changes the phrase."""
-    proved = {goal: result for goal, result in results if write and goal and result.proof}
-    notes = {
-        goal: "It has a proof already, which was left as it is." for goal in proved if not goal.claim.is_open
-    }
-    try:
-        if to_write := {goal: result for goal, result in proved.items() if goal not in notes}:
-            workspace.write(to_write)
-    except PremselError as error:
-        return [
-            replace(result, status=Status.ERROR, message=str(error)) if goal in to_write else result
-            for goal, result in results
-        ]
-    return [
-        replace(result, message=f"{result.message} {notes[goal]}".strip()) if goal in notes else result
-        for goal, result in results
-    ]
+        return workspace.prove(goal, steering=steering, observer=Observer(loading=loading, slice=running))
 
 
 def _print_json(label: str, result: Result) -> None:

@@ -18,12 +18,13 @@ def suggest(
     count: Annotated[int | None, typer.Option("-n", min=1, help="How many premises. [default: 16]")] = None,
     ranker: common.RankerName = None,
     deps: common.Deps = None,
+    training: common.Training = None,
     statement: common.Statement = None,
     json: common.Json = False,
 ) -> None:
     """List the facts most likely to help prove each goal. Nothing is executed."""
     status, warned = 0, set[str]()
-    with common.open_workspace(deps, ranker=ranker, suggestions=count) as workspace:
+    with common.open_workspace(deps, ranker=ranker, training=training, suggestions=count) as workspace:
         for name in common.goal_names(goals, listing):
             try:
                 for label, goal in common.find_goals(workspace, name, statement):
@@ -51,6 +52,6 @@ def _print_table(label: str, suggestions: list[Suggestion]) -> None:
     width = max((len(suggestion.premise.name) for suggestion in suggestions), default=0)
     room = max(shutil.get_terminal_size().columns - width - 10, 30) if sys.stdout.isatty() else sys.maxsize
     for rank, suggestion in enumerate(suggestions, 1):
-        text = suggestion.statement
+        text = f"[{suggestion.mark}] {suggestion.statement}" if suggestion.mark else suggestion.statement
         shown = text if len(text) <= room else text[: room - 1] + "…"
         say(f"{rank:4}  ", (suggestion.premise.name.ljust(width), "green"), "  ", shown)

@@ -30,11 +30,11 @@ class Case(NamedTuple):
         return Query(scope.corpus, unpack(self.fact.features)), scope.positions_cited(self.cited)
 
 
-def cases(workspace: Workspace, name: str) -> Iterator[Case]:
+def cases(workspace: Workspace, name: str, *, own_only: bool = False) -> Iterator[Case]:
     """The goals with known proofs that `name` means.
 
     A folder means each file in it. A file whose scope is loaded in order means every theorem that
-    loading it proves; any other means its own goals.
+    loading it proves, or with `own_only` those that stand in it; any other means its own goals.
     """
     library = workspace.library
     file, selector = split_name(library, name)
@@ -48,7 +48,7 @@ def cases(workspace: Workspace, name: str) -> Iterator[Case]:
             users, _ = scope.corpus.uses(np.arange(len(scope)))
             for position in np.unique(users[scope.traits[users] & int(_NO_GOAL) == 0]):
                 premise = scope.premise(position)
-                if not Path(file).is_dir() or premise.document is document:
+                if premise.document is document or not (own_only or Path(file).is_dir()):
                     before = partial(_before, workspace, scope, int(position))
                     yield Case(premise.fact, library.written_premises(premise.fact), before)
         else:

@@ -27,6 +27,10 @@ class Measures:
         return [float(share) for share in np.mean(shares, axis=0)]
 
     @property
+    def milliseconds(self) -> float:
+        return 1000 * self.seconds / len(self.ranks)
+
+    @property
     def auc(self) -> float:
         """The chance that a used premise outranks an unused one."""
         areas = []

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from premsel.errors import PremselError
 from premsel.evaluation.cases import Case
@@ -16,7 +17,7 @@ def evaluate(cases: Iterable[Case], rankers: Mapping[str, Ranker]) -> dict[str, 
         for name, ranker in rankers.items() if len(used) else ():
             started = time.perf_counter()
             # A query of its own, so that no ranker's time is lowered by another's work.
-            scores = ranker(Query(posed.corpus, posed.features))
+            scores = ranker(Query(replace(posed.corpus), posed.features))
             results[name].seconds += time.perf_counter() - started
             results[name].ranks.append(ranks_of(used, scores, posed.corpus.visible))
             results[name].sizes.append(int(posed.corpus.visible.sum()))

@@ -1,6 +1,6 @@
 """Proves a goal: each of its subgoals in turn, then all of them as one text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from premsel.budget import Budget
@@ -10,6 +10,7 @@ from premsel.hammer.search import Search, Tools
 from premsel.hammer.selection import Selection, Steering
 from premsel.library.format import Attempt, Subgoal
 from premsel.library.scope import Scope
+from premsel.ranking.query import Ranker
 
 _RETRY_SECONDS = 0.7
 
@@ -20,13 +21,13 @@ def hammer(
     subgoals: Sequence[Subgoal],
     scope: Scope,
     schedule: Sequence[Slice],
-    ranker: str,
+    rankers: Callable[[str], Ranker],
     steering: Steering,
     budget: Budget,
 ) -> Result:
     results = []
     for number, subgoal in enumerate(subgoals):
-        selection = Selection(scope, subgoal.features, steering, ranker)
+        selection = Selection(scope, subgoal.features, steering, rankers)
         searching = budget.within(max(0.0, budget.left - attempt.seconds_to_conclude))
         result = Search(tools, attempt, number, scope, selection).run(schedule, searching)
         if result.proof is None:

@@ -4,6 +4,9 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from premsel.provers.known import STRATEGIES
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,10 @@ class Slice:
 
 @cache
 def read_schedule(path: Path) -> tuple[Slice, ...]:
-    schedule = tomllib.loads(path.read_text("utf-8"))
-    strategies = schedule["strategies"]
+    strategies = tomllib.loads(STRATEGIES.read_text("utf-8"))
 
-    def with_strategy(strategy: str | None = None, **fields: object) -> Slice:
+    def with_strategy(strategy: str | None = None, **fields: Any) -> Slice:
         chosen = strategies[strategy] if strategy else {}
-        return Slice(**{**chosen, "options": tuple(chosen.get("options", ())), **fields})
+        return Slice(prover=chosen.get("prover", ""), options=tuple(chosen.get("options", ())), **fields)
 
-    return tuple(with_strategy(**entry) for entry in schedule["slices"])
+    return tuple(with_strategy(**entry) for entry in tomllib.loads(path.read_text("utf-8"))["slices"])

@@ -13,12 +13,11 @@ from premsel.hammer.selection import Selection
 from premsel.library.format import Attempt, Inference, Proof
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
-from premsel.provers.known import CVC5
-from premsel.provers.prover import Answer, Prover, Verdict
+from premsel.provers.instances import instantiations
+from premsel.provers.prover import Prover, Verdict
 from premsel.provers.runner import Runner
 
 _CONSISTENCY_SECONDS = 0.1
-_INSTANCE_OPTIONS = (*CVC5.plain_options, "produce-proofs=true")
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,8 @@ class Search:
         if len(needed.labels) < len(core.labels) and not self._is_new(entry, needed):
             return Loss.FINAL
         self._unchecked.append(premises)
-        proof = self._attempt.replay(self._subgoal, Inference(premises, needed, self._instances), budget)
+        inference = Inference(premises, needed, entry.encoding, partial(instantiations, self._tools.runner))
+        proof = self._attempt.replay(self._subgoal, inference, budget)
         return self._proved(proof) if proof else Loss.FINAL
 
     def _is_new(self, entry: Slice, problem: Problem) -> bool:
@@ -134,9 +134,6 @@ class Search:
 
     def _premises(self, problem: Problem) -> tuple[Premise, ...]:
         return tuple(map(self._scope.premise, problem.labels))
-
-    def _instances(self, problem: Problem, budget: Budget) -> Answer:
-        return self._tools.runner.run(CVC5, _INSTANCE_OPTIONS, problem, budget)
 
     def _proved(self, proof: Proof) -> Result | Loss:
         # A replay may have reached for a standard theorem that the user has ruled out.

@@ -1,7 +1,7 @@
 """Chooses the premises for each slice of one subgoal."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +9,7 @@ import numpy as np
 from premsel.errors import PremselError
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import Floats, unpack
-from premsel.ranking.query import Query, best
-from premsel.ranking.rankers import ranker_named
+from premsel.ranking.query import Query, Ranker, best
 
 
 class Steering(NamedTuple):
@@ -30,8 +29,10 @@ class Steering(NamedTuple):
 
 
 class Selection:
-    def __init__(self, scope: Scope, features: bytes, steering: Steering, ranker: str) -> None:
-        self._scope, self._ranker = scope, ranker
+    def __init__(
+        self, scope: Scope, features: bytes, steering: Steering, rankers: Callable[[str], Ranker]
+    ) -> None:
+        self._scope, self._rankers = scope, rankers
         self._query = Query(scope.corpus, unpack(features))
         self._scores: dict[str, Floats] = {}
         self._lock = threading.Lock()
@@ -41,12 +42,13 @@ class Selection:
         self.allowed[self._positions(steering.exclude)] = False
 
     def premises(self, count: int, ranker: str = "") -> list[Premise]:
+        if not (count := max(count, len(self._forced))):
+            return []
         with self._lock:
-            if (name := ranker or self._ranker) not in self._scores:
-                self._scores[name] = ranker_named(name)(self._query).astype(np.float64)
-                self._scores[name][self._forced] = np.inf
-        count = max(count, len(self._forced))
-        positions = best(self._scores[name], count, self.allowed) if count else ()
+            if ranker not in self._scores:
+                self._scores[ranker] = self._rankers(ranker)(self._query).astype(np.float64)
+                self._scores[ranker][self._forced] = np.inf
+        positions = best(self._scores[ranker], count, self.allowed)
         return [self._scope.premise(position) for position in positions]
 
     def _positions(self, names: Sequence[str]) -> list[int]:

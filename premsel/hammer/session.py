@@ -19,6 +19,7 @@ from premsel.library.scope import Scope
 from premsel.library.store import StoredProof
 from premsel.provers.known import installed_provers
 from premsel.provers.runner import Runner
+from premsel.ranking.query import Ranker
 from premsel.settings import Settings
 
 _RESERVE_SECONDS = 0.05
@@ -36,8 +37,8 @@ class Observer:
 
 
 class Session:
-    def __init__(self, library: Library, notes: Notes) -> None:
-        self._library, self._notes = library, notes
+    def __init__(self, library: Library, notes: Notes, rankers: Callable[[str], Ranker]) -> None:
+        self._library, self._notes, self._rankers = library, notes, rankers
         self.runner = Runner()
 
     def prove(self, goal: Goal, settings: Settings, steering: Steering, observer: Observer) -> Result:
@@ -59,7 +60,7 @@ class Session:
                 subgoals = attempt.subgoals(scope, budget)
                 self._notes.set_subgoals(goal, subgoals)
                 schedule = read_schedule(reader.schedule)
-                result = hammer(tools, attempt, subgoals, scope, schedule, settings.ranker, steering, budget)
+                result = hammer(tools, attempt, subgoals, scope, schedule, self._rankers, steering, budget)
             result = self._stored(goal, subgoals, result) if result.proof else _with_causes(result, scope)
         except OutOfTime:
             result = Result(Status.FAILED)

@@ -19,7 +19,6 @@ from premsel.hol_light.reading.typed import typed_features
 from premsel.hol_light.tactics import direct, joining
 from premsel.hol_light.tactics.replay import replay
 from premsel.hol_light.tactics.tactic import Target
-from premsel.hol_light.translation.parts import Part, goal_formula
 from premsel.hol_light.translation.problems import build
 from premsel.library.document import Goal
 from premsel.library.format import Inference, Loading, Proof, Subgoal
@@ -60,7 +59,6 @@ class HolAttempt:
         self._cleanup = ExitStack()
         self._cleanup.callback(bench.close)
         self._targets: list[Target] = []
-        self._formulas: list[Part] = []
         self.seconds_to_conclude = _CHECK_SECONDS
 
     def subgoals(self, scope: Scope, budget: Budget) -> list[Subgoal]:
@@ -69,7 +67,6 @@ class HolAttempt:
             toplevel = self._cleanup.enter_context(closing(self._bench.fork()))
         statements = Statements(toplevel, self._site.local_names(), budget)
         self._targets = [Target(number, goal, scope, statements) for number, goal in enumerate(captured)]
-        self._formulas = [Part(goal_formula(goal.assumptions, goal.conclusion)) for goal in captured]
         self.seconds_to_conclude += 1.2 * self._bench.script_seconds
         claim, subgoals = self._goal.claim, []
         for goal in captured:
@@ -88,7 +85,7 @@ class HolAttempt:
         facts = [
             (premise.position, part) for premise, statement in statements.items() for part in statement.parts
         ]
-        return build(self._formulas[subgoal], facts, encoding, budget)
+        return build(self._targets[subgoal].formula, facts, encoding, budget)
 
     def replay(self, subgoal: int, inference: Inference, budget: Budget) -> Proof | None:
         with _explained(), self._bench.trials() as trials:

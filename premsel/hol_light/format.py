@@ -9,6 +9,7 @@ from premsel.errors import PremselError
 from premsel.hol_light.editing import proof_edit
 from premsel.hol_light.installation import INSTALL, find_installation
 from premsel.hol_light.layout import layout, load_path
+from premsel.hol_light.matching import compare
 from premsel.hol_light.reading import reader
 from premsel.hol_light.reading.lexer import code_of
 from premsel.library.document import Document, Goal
@@ -28,6 +29,7 @@ class HolLight:
 
     scan = staticmethod(reader.scan)
     claims = staticmethod(reader.claims)
+    compare = staticmethod(compare)
     edit = staticmethod(proof_edit)
 
     def __init__(self, settings: Settings) -> None:

@@ -181,6 +181,15 @@ def instantiated(term: Term, substitution: Mapping[Type, Type]) -> Term:
     return visit(term) if substitution else term
 
 
+def substituted(term: Term, values: Mapping[Var, Term]) -> Term:
+    if isinstance(term, App):
+        return applied(*[substituted(part, values) for part in (term.head, *term.arguments)])
+    if isinstance(term, Abs):
+        fresh = term.variable._replace(serial=next(_serials))
+        return Abs(fresh, substituted(term.body, {**values, term.variable: fresh}), term.type)
+    return values.get(term, term) if isinstance(term, Var) else term
+
+
 def imported(export: Any, free: dict[tuple[str, Type], Var] | None = None) -> Term:
     """The term of an export. A goal's formulas share `free`, and their type variables are fixed."""
     tree, table = export

@@ -23,6 +23,8 @@ class KnownProofs(NamedTuple):
     """From solved problems."""
     learned: dict[Identity, tuple[str, ...]]
     """From the proofs that premsel found."""
+    training: str
+    """Which of them rankers learn from: `atp` for the learned ones, `written` for the others, or `both`."""
 
 
 class Tables(NamedTuple):
@@ -32,8 +34,7 @@ class Tables(NamedTuple):
     names: Ints
     """The id of each row's name."""
     traits: Ints
-    written: Lists
-    learned: Lists
+    proofs: tuple[Lists, ...]
     name_count: int
 
 
@@ -87,12 +88,12 @@ class Catalogue:
             self._learned.replace(rows, *self._lists(map(self._learned_premises, facts)))
 
     def tables(self) -> Tables:
+        chosen = {"written": [self._written], "atp": [self._learned], "both": [self._written, self._learned]}
         return Tables(
             self._index.snapshot(),
             self._names.view,
             self._traits.view,
-            self._written.snapshot(),
-            self._learned.snapshot(),
+            tuple(table.snapshot() for table in chosen[self._known.training]),
             len(self.name_ids),
         )
 

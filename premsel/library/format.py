@@ -15,7 +15,7 @@ from premsel.library.text import Edit, Span
 
 if TYPE_CHECKING:
     from premsel.logic.problem import Problem
-    from premsel.provers.prover import Answer
+    from premsel.provers.instances import Instantiation
 
 Opener = Callable[[Path], Document]
 """Gives the current version of a file, or raises PremselError."""
@@ -49,8 +49,9 @@ class Inference(NamedTuple):
 
     premises: tuple[Premise, ...]
     problem: Problem
-    ask: Callable[[Problem, Budget], Answer]
-    """Runs a prover that reports the instances that it used."""
+    encoding: str
+    instances: Callable[[Problem, Budget], Sequence[Instantiation]]
+    """Proves a problem again, to learn at which terms the proof uses its axioms."""
 
 
 def ignore(*_arguments: object) -> None:
@@ -124,6 +125,9 @@ class Format(Protocol):
 
     def premise_slot(self, source: str, offset: int) -> Span | None:
         """The word to complete, if a premise's name may be written at an offset into a phrase."""
+
+    def compare(self, fact: str, goal: str) -> str | None:
+        """A few words to mark a fact with, if its statement is the goal's or more general."""
 
     def spell(self, name: str) -> str:
         """A premise's name as source text."""

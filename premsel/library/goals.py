@@ -69,15 +69,19 @@ def goals_named(library: Library, name: str) -> list[tuple[str, Goal]]:
     return [(f"{file}:{label}", goal) for label, goal in zip(_labels(goals), goals, strict=True)]
 
 
-def goal_stating(library: Library, statement: str, name: str) -> Goal:
-    """A goal in a scratch copy of a file: at its end, or in the place of `FILE:NAME` or `FILE:LINE`."""
+def place_named(library: Library, name: str) -> tuple[Document, int]:
+    """A file, and the number of its phrases before `FILE:NAME`, `FILE:LINE` or the end of `FILE`."""
     file, selector = split_name(library, name)
     document = library.document(find_file(library, file))
-    reader = library.format_of(document.path)
     if selector.isdecimal():
-        kept = bisect_right(document.ends, document.lines.span(max(int(selector[:9]), 1) - 1).start)
-    else:
-        kept = _bound_to(library, document, selector)[0].phrase if selector else len(document.phrases)
+        return document, bisect_right(document.ends, document.lines.span(max(int(selector[:9]), 1) - 1).start)
+    return document, _bound_to(library, document, selector)[0].phrase if selector else len(document.phrases)
+
+
+def goal_stating(library: Library, statement: str, name: str) -> Goal:
+    """A goal at the end of a scratch copy of a file, which stops at the place that `name` gives."""
+    document, kept = place_named(library, name)
+    reader = library.format_of(document.path)
     source = reader.phrase_stating(printable(statement), document)
     ((_, _, phrase),) = reader.scan(source, 0)
     if phrase.diagnostics:

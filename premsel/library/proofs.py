@@ -11,9 +11,9 @@ from premsel.library.store import ProofStore, StoredProof
 
 
 class Proofs:
-    def __init__(self, store: ProofStore, by_name: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, store: ProofStore, by_name: Mapping[str, Sequence[str]], training: str) -> None:
         self.store = store
-        self.known = KnownProofs(by_name, {}, {})
+        self.known = KnownProofs(by_name, {}, {}, training)
         self._solved_in: dict[Path, list[Identity]] = {}
         self._solved: dict[Identity, dict[Path, tuple[str, ...]]] = {}
         self._learned: dict[Identity, dict[str, tuple[str, ...]]] = {}

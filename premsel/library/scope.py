@@ -120,8 +120,10 @@ class Scope:
         else:
             visible[self._bound] = True
         visible = visible[:-1] & is_fact
-        proofs = (tables.written, tables.learned)
-        self.corpus = Corpus(tables.matrix, rows, visible, proofs, cited, layout.bindings is not None)
+        is_definition = self.traits & int(Trait.DEFINITION) != 0
+        self.corpus = Corpus(
+            tables.matrix, rows, visible, tables.proofs, cited, is_definition, layout.bindings is not None
+        )
 
     def __len__(self) -> int:
         return len(self.corpus)

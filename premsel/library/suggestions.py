@@ -1,5 +1,6 @@
 """Ranked premises as users see them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ from premsel.library.facts import Trait
 from premsel.library.library import Library
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import unpack
-from premsel.ranking.knn import witnesses
+from premsel.ranking.knn import similarity, witnesses
 from premsel.ranking.query import Query, Ranker, best
+
+_COMPARED = 48
 
 
 class Suggestion(NamedTuple):
@@ -18,10 +21,12 @@ class Suggestion(NamedTuple):
     statement: str
     used_by: Premise | None
     """The most similar fact whose proof uses it."""
+    mark: str | None = None
+    """Says so if it states or generalises the goal."""
 
     @property
     def reason(self) -> str:
-        return f"used by {self.used_by.name}" if self.used_by else "similar statement"
+        return self.mark or (f"used by {self.used_by.name}" if self.used_by else "related statement")
 
     def summary(self) -> dict[str, object]:
         """The fields that programs are given."""
@@ -36,17 +41,36 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(
-    library: Library, scope: Scope, features: bytes, ranker: Ranker, count: int
+    library: Library,
+    scope: Scope,
+    features: bytes,
+    ranker: Ranker,
+    count: int,
+    mark: Callable[[str], str | None] | None = None,
 ) -> list[Suggestion]:
+    """The best premises. Those whose statements `mark` has something to say about come first."""
     query = Query(scope.corpus, unpack(features))
-    scores = ranker(query)
-    positions = best(scores, count, scope.corpus.visible & np.isfinite(scores))
+    scores, visible = ranker(query), scope.corpus.visible
+    positions, marks = best(scores, count, visible & np.isfinite(scores)).tolist(), dict[int, str]()
+    if mark:
+        likeliest = np.concatenate(
+            [best(values, _COMPARED, visible) for values in (scores, similarity(query, _COMPARED))]
+        )
+        for position in dict.fromkeys(likeliest.tolist()):
+            if said := mark(statement_of(library, scope.premise(position))):
+                marks[position] = said
+        # Scores must fall along the list, for programs that sort by them.
+        scores[list(marks)] += 2
+        positions = sorted(
+            {*marks, *positions}, key=lambda position: (scores[position], position), reverse=True
+        )[:count]
     return [
         Suggestion(
             premise := scope.premise(position),
             float(scores[position]),
             statement_of(library, premise),
             None if user is None else scope.premise(user),
+            marks.get(position),
         )
         for position, user in zip(positions, witnesses(query, positions), strict=True)
     ]

@@ -1,11 +1,14 @@
 """One record for each prover."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from premsel.errors import PremselError
 from premsel.logic.smtlib import write_smtlib
 from premsel.logic.tptp import write_tptp
 from premsel.provers.prover import Prover, Verdict
+
+STRATEGIES = Path(__file__).with_name("strategies.toml")
 
 _SZS = {
     Verdict.THEOREM: r"^[#%] SZS status (Theorem|Unsatisfiable|ContradictoryAxioms)\b",

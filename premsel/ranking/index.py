@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from premsel.ranking.features import FEATURE_COUNT, HASH_BITS, Floats, Ints, Kind, unpack
+from premsel.ranking.features import FEATURE_COUNT, HASH_BITS, Floats, Ints, Kind, Mask, unpack
 from premsel.ranking.ragged import Column, Lists, Ragged
 
 _SCANNED_SHARE = 1 / 32
@@ -24,8 +24,8 @@ class Matrix:
 
     rows: Lists
     """The columns of each row."""
-    kinds: Ints
-    """The kind of each column."""
+    features: Ints
+    """The feature of each column."""
     sizes: Ints
     """How many features each row has from its source text alone."""
     _column_of: Ints
@@ -34,19 +34,29 @@ class Matrix:
     def columns(self, features: Ints) -> Ints:
         """The columns of those `features` that some row has."""
         columns = self._column_of[features] - 1
-        return columns[(columns >= 0) & (columns < len(self.kinds))]
+        return columns[(columns >= 0) & (columns < len(self.features))]
 
-    def select(self, columns: Ints) -> "Selection":
+    def take(self, rows: Ints) -> csr_array:
+        """Some rows, with all columns."""
+        lengths, columns = self.rows.concatenated(rows)
+        bounds = np.concatenate(([0], np.cumsum(lengths)), dtype=np.int32)
+        return csr_array(
+            (np.ones(len(columns), np.float32), columns, bounds), (len(rows), len(self.features))
+        )
+
+    def select(self, columns: Ints | None = None) -> "Selection":
+        """Some columns, or all."""
         settled, width = self._by_column.shape
-        old = columns < width
         owners, items = self.rows.gather(np.arange(settled, len(self.sizes)))
-        place = np.full(len(self.kinds) if len(items) else 0, -1, np.int32)
+        if columns is None:
+            is_old = np.arange(len(self.features)) < width
+            return Selection(self._by_column, is_old, owners + settled, items, len(self.sizes))
+        place = np.full(len(self.features) if len(items) else 0, -1, np.int32)
         if len(items):
             place[columns] = np.arange(len(columns))
-        hits = place[items] >= 0
-        return Selection(
-            self._by_column[:, columns[old]], old, owners[hits] + settled, place[items[hits]], len(self.sizes)
-        )
+        is_old, hits = columns < width, place[items] >= 0
+        chosen = self._by_column[:, columns[is_old]]
+        return Selection(chosen, is_old, owners[hits] + settled, place[items[hits]], len(self.sizes))
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class Selection:
     """Some columns of the matrix, ready to be multiplied from either side."""
 
     _settled: csc_array
-    _is_settled: np.ndarray
+    _is_settled: Mask
     _new_rows: Ints
     _new_columns: Ints
     _height: int
@@ -64,6 +74,16 @@ class Selection:
         total = sums.astype(np.float32)
         total[self._is_settled] += self._settled.T @ row_weights[: self._settled.shape[0]]
         return total
+
+    def dense(self, rows: Ints) -> Floats:
+        # The rows that are not wanted all go to a spare last one.
+        place = np.full(self._height, len(rows), np.int32)
+        place[rows] = np.arange(len(rows))
+        table = np.zeros((len(rows) + 1, len(self._is_settled)), np.float32)
+        columns = np.repeat(np.flatnonzero(self._is_settled), np.diff(self._settled.indptr))
+        table[place[self._settled.indices], columns] = 1
+        table[place[self._new_rows], self._new_columns] = 1
+        return table.take(place[rows], axis=0)
 
     def row_sums(self, column_weights: Floats) -> Floats:
         sums = np.bincount(self._new_rows, column_weights[self._new_columns], self._height)
@@ -75,7 +95,7 @@ class Selection:
 class FeatureIndex:
     def __init__(self) -> None:
         self._rows = Ragged()
-        self._kinds = Column()
+        self._features = Column()
         self._sizes = Column()
         # One more than a feature's column, so that untouched zero pages mean "none".
         self._column_of = np.zeros(FEATURE_COUNT, np.int32)
@@ -84,8 +104,8 @@ class FeatureIndex:
     def add(self, rows: Sequence[bytes]) -> None:
         features = unpack(b"".join(rows))
         fresh = np.unique(features[self._column_of[features] == 0])
-        self._column_of[fresh] = np.arange(len(fresh)) + len(self._kinds.view) + 1
-        self._kinds.extend(fresh >> HASH_BITS)
+        self._column_of[fresh] = np.arange(len(fresh)) + len(self._features.view) + 1
+        self._features.extend(fresh)
         lengths = [len(row) // features.itemsize for row in rows]
         self._rows.append(lengths, self._column_of[features] - 1)
         from_source = np.concatenate(([0], np.cumsum(features >> HASH_BITS != Kind.TYPED)))
@@ -96,5 +116,7 @@ class FeatureIndex:
         if height - self._by_column.shape[0] > _SCANNED_ROWS + _SCANNED_SHARE * height:
             bounds = np.append(rows.starts, np.int32(len(rows.values)))
             ones = np.ones(len(rows.values), np.float32)
-            self._by_column = csr_array((ones, rows.values, bounds), (height, len(self._kinds.view))).tocsc()
-        return Matrix(rows, self._kinds.view, self._sizes.view, self._column_of, self._by_column)
+            self._by_column = csr_array(
+                (ones, rows.values, bounds), (height, len(self._features.view))
+            ).tocsc()
+        return Matrix(rows, self._features.view, self._sizes.view, self._column_of, self._by_column)

@@ -20,9 +20,6 @@ LENGTH_POWER = 0.5
 SHARPNESS = 2.5
 OWN_VOTE = 3.0
 
-_SHARED_BY_ALL = 1e-20
-"""IDF gives no weight to a feature that every fact has, but in a tiny scope it is all there is."""
-
 
 @dataclass(frozen=True)
 class NearestNeighbours:
@@ -37,19 +34,31 @@ class NearestNeighbours:
         scores[scores == 0] = -np.inf
         return scores
 
+    def closeness(self, query: Query) -> Floats:
+        """For each position, the similarity before it is sharpened."""
+        lengths = np.maximum(query.corpus.sizes, 1).astype(np.float32) ** LENGTH_POWER
+        return query.inner_products(self.weighting) / lengths
+
     def neighbours(self, query: Query) -> tuple[Ints, Floats]:
         """The k most similar positions, nearest first, with similarities scaled so that its is 1."""
-        overlap = query.overlap(query.weights(self.weighting) ** 2 + _SHARED_BY_ALL)
-        closeness = overlap / np.maximum(query.corpus.sizes, 1).astype(np.float32) ** LENGTH_POWER
+        closeness = self.closeness(query)
         neighbours = best(closeness, self.k, closeness > 0)
         nearest = closeness[neighbours].astype(np.float64)
         return neighbours, (nearest / nearest[:1]) ** SHARPNESS
 
 
-def witnesses(query: Query, premises: Ints) -> list[int | None]:
+def witnesses(query: Query, premises: list[int]) -> list[int | None]:
     """For each premise, the fact most similar to the goal whose proof uses it."""
     neighbours, _ = NearestNeighbours().neighbours(query)
     users, used = query.corpus.uses(neighbours)
     nearest = np.full(len(query.corpus), len(neighbours))
     np.minimum.at(nearest, used, users)
     return [int(neighbours[place]) if place < len(neighbours) else None for place in nearest[premises]]
+
+
+def similarity(query: Query, count: int = 1000) -> Floats:
+    """Ranks facts by their own likeness to the goal, whatever their proofs use."""
+    neighbours, closeness = NearestNeighbours(k=count).neighbours(query)
+    scores = np.full(len(query.corpus), -np.inf)
+    scores[neighbours] = closeness
+    return scores

@@ -12,6 +12,7 @@ from enum import Enum
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from premsel.ranking.features import Floats, Ints, Mask
 from premsel.ranking.index import Matrix, Selection
@@ -31,6 +32,7 @@ class Corpus:
     """Tables of the names that each row's known proofs use."""
     position_of_name: Ints
     """Where each name is last bound, or -1."""
+    is_definition: Mask
     ordered: bool
     """Whether a proof can only use earlier positions, so that a later binding is another fact."""
 
@@ -51,6 +53,27 @@ class Corpus:
     @cached_property
     def fact_count(self) -> int:
         return int(np.count_nonzero(self.sizes))
+
+    @cached_property
+    def df(self) -> Floats:
+        """How many facts in scope have each column of the index."""
+        return self.matrix.select().column_sums(self.members)
+
+    def weights(self, weighting: Weighting) -> Floats:
+        return weighting.weights(self.df, self.fact_count)
+
+    def features(self, positions: Ints | None = None) -> csr_array:
+        """A 0/1 row for each of `positions`, or for the whole scope."""
+        return self.matrix.take(self.rows if positions is None else self.rows[positions])
+
+    def usage(self, positions: Ints, own_use: float = 1.0) -> csr_array:
+        """A row for each of `positions`: 1 for each premise of its proof, and `own_use` for itself."""
+        users, premises = self.uses(positions)
+        shape = len(positions), len(self)
+        used = csr_array((np.ones(len(users), np.float32), (users, premises)), shape)
+        used.data[:] = 1
+        itself = np.full(len(positions), own_use, np.float32), positions, np.arange(len(positions) + 1)
+        return used + csr_array(itself, shape) if own_use else used
 
     def uses(self, positions: Ints) -> tuple[Ints, Ints]:
         """Pairs of a place in `positions` and the position of a premise that its proof uses."""
@@ -75,15 +98,18 @@ class Weighting(Enum):
     IDF2 = "idf2"
 
     def weights(self, df: Floats, fact_count: int) -> Floats:
+        """A feature that no fact in scope has weighs nothing, as if the index had never seen it."""
         match self:
             case Weighting.NONE:
-                return np.ones_like(df)
+                weights = np.ones_like(df)
             case Weighting.IDF:
-                return np.log(max(fact_count, 1) / np.maximum(df, 1))
+                # In a tiny scope a feature that every fact has may be all there is to go by.
+                weights = np.maximum(np.log(max(fact_count, 1) / np.maximum(df, 1)), 1e-3)
             case Weighting.IDF1:
-                return 1 / (1 + df)
+                weights = 1 / (1 + df)
             case Weighting.IDF2:
-                return 1 / (1 + df) ** 2
+                weights = 1 / (1 + df) ** 2
+        return weights * (df > 0)
 
 
 class Query:
@@ -93,6 +119,7 @@ class Query:
         self.corpus = corpus
         self.features = np.unique(features)
         self.columns = corpus.matrix.columns(self.features)
+        self._inner_products: dict[Weighting, Floats] = {}
 
     @cached_property
     def df(self) -> Floats:
@@ -100,11 +127,27 @@ class Query:
         return self._selection.column_sums(self.corpus.members)
 
     def weights(self, weighting: Weighting) -> Floats:
-        return np.where(self.df > 0, weighting.weights(self.df, self.corpus.fact_count), 0)
+        return weighting.weights(self.df, self.corpus.fact_count)
 
     def overlap(self, weights: Floats) -> Floats:
         """For each position, the summed `weights` of the features that it shares with the goal."""
         return self._selection.row_sums(weights.astype(np.float32))[self.corpus.rows]
+
+    def inner_products(self, weighting: Weighting) -> Floats:
+        """For each position, the dot product of its weighted features with the goal's."""
+        if weighting not in self._inner_products:
+            self._inner_products[weighting] = self.overlap(self.weights(weighting) ** 2)
+        return self._inner_products[weighting]
+
+    def shared(self, positions: Ints) -> Floats:
+        """For each of `positions`, a 0/1 row that says which of `columns` it has."""
+        return self._selection.dense(self.corpus.rows[positions])
+
+    def vector(self) -> Floats:
+        """The goal as a 0/1 row over all columns of the index."""
+        vector = np.zeros(len(self.corpus.matrix.features), np.float32)
+        vector[self.columns] = 1
+        return vector
 
     @cached_property
     def _selection(self) -> Selection:

@@ -39,10 +39,15 @@ class Lists(NamedTuple):
 
     def gather(self, rows: Ints) -> tuple[Ints, Ints]:
         """The items of `rows`, each beside the place in `rows` that it came from."""
+        lengths, items = self.concatenated(rows)
+        return np.repeat(np.arange(len(rows), dtype=np.int32), lengths), items
+
+    def concatenated(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The lengths of `rows`, and their items."""
         lengths = self.lengths[rows]
-        owners = np.repeat(np.arange(len(rows)), lengths)
-        shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
-        return owners, self.values[np.arange(len(owners)) + shifts[owners]]
+        places = np.repeat(self.starts[rows] - (np.cumsum(lengths) - lengths), lengths)
+        places += np.arange(len(places))
+        return lengths, self.values.take(places)
 
 
 class Ragged:

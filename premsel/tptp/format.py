@@ -11,6 +11,7 @@ from premsel.library.scope import Layout, Scope
 from premsel.library.text import Edit, Span, line_ending
 from premsel.settings import Settings
 from premsel.tptp.layout import layout
+from premsel.tptp.matching import compare
 from premsel.tptp.reading import reader
 from premsel.tptp.reading.parser import ASSUMED_ROLES, LOWER_WORD, TOKEN, quoted, unquoted
 
@@ -23,6 +24,7 @@ class Tptp:
 
     scan = staticmethod(reader.scan)
     claims = staticmethod(reader.claims)
+    compare = staticmethod(compare)
     spell = staticmethod(quoted)
 
     def __init__(self, settings: Settings) -> None:

@@ -37,8 +37,8 @@ async def test_the_edit_follows_its_goal(editor):
     assert editor.text("a.p") == "% new\n\nfof(b, axiom, r).\n" + SOLVED
 
 
-@pytest.mark.parametrize(("old", "new"), [("p | q", "p & q"), ("axiom, p", "axiom, r")])
-async def test_no_edit_is_made_if_the_goal_or_a_premise_changed(editor, old, new):
+async def test_no_edit_is_made_if_the_goal_changed(editor):
+    old, new = "p | q", "p & q"
     release = await blocked_job(editor)
     editor.open("a.p", EASY)
     await editor.run("a.p", "goal")

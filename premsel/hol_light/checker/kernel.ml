@@ -50,6 +50,16 @@ module Premsel = struct
          say_string (if is_printed then string_of_term (concl th) else ""); say "]");
       say "\n")
 
+  (* Says the ways of printing a term that the parser reads back as that term. *)
+  let say_spellings tm =
+    let typed text ty = "(" ^ text ^ ":" ^ string_of_type ty ^ ")" in
+    let annotate v = let name,ty = dest_var v in mk_var(typed name ty,ty),v in
+    let bare = string_of_term tm and annotated = string_of_term (vsubst (map annotate (frees tm)) tm) in
+    let with_type text = text ^ ":" ^ string_of_type (type_of tm) in
+    let reads_back text = try aconv (parse_term text) tm with _ -> false in
+    say_list say_string
+      (filter reads_back [bare; with_type bare; annotated; with_type ("(" ^ annotated ^ ")")])
+
   (* Stands for `prove` where a library's proof is skipped. *)
   let assume (statement,()) = new_axiom statement
 

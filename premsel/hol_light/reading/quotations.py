@@ -8,7 +8,7 @@ from premsel.ranking.features import Kind, pack
 
 _COMMENT = re.compile(r"(?<![^\s()\[\]{},;])//(?![\\!@#$%^&*\-+|<=>/?~.:])[^\n]*")
 _TOKEN = re.compile(r"[\w']+|[\\!@#$%^&*\-+|<=>/?~]+|[.:(){}\[\],]")
-_BINDERS = {"!", "?", "?!", "\\", "@", "lambda", "minimal"}
+BINDERS = {"!", "?", "?!", "\\", "@", "lambda", "minimal"}
 _SYNONYMS = {"forall": "!", "exists": "?", "existsunique": "?!"}
 _BRACKETS = {"(", ")"}
 
@@ -19,17 +19,19 @@ def tidy(quotation: str) -> str:
     return " ".join((_COMMENT.sub("", text) if "//" in text else text).split())
 
 
+def tokens(statement: str) -> list[str]:
+    return [_SYNONYMS.get(token, token) for token in _TOKEN.findall(statement)]
+
+
 def statement_features(names: Iterable[str], statement: str) -> bytes:
-    tokens = _TOKEN.findall(statement)
     variables, kept = set[str](), list[str]()
     binding = in_type = False
     depth = conclusion = 0
-    for token in tokens:
+    for token in tokens(statement):
         if token in _BRACKETS:
             depth += 1 if token == "(" else -1
             in_type = False
             continue
-        token = _SYNONYMS.get(token, token)
         if binding:
             if token == ".":
                 binding = False
@@ -38,7 +40,7 @@ def statement_features(names: Iterable[str], statement: str) -> bytes:
             elif not in_type:
                 variables.add(token)
                 continue
-        elif token in _BINDERS:
+        elif token in BINDERS:
             binding, in_type = True, False
         elif token == "==>" and depth == 0:
             conclusion = len(kept)
@@ -59,9 +61,7 @@ def conjuncts(statement: str, count: int) -> list[str] | None:
     parts, start, depth = list[str](), 0, 0
     for token in _TOKEN.finditer(statement):
         depth += (token[0] in "({[") - (token[0] in ")}]")
-        if depth == 0 and (
-            _SYNONYMS.get(token[0], token[0]) in _BINDERS or token[0] in ("==>", "<=>", "\\/")
-        ):
+        if depth == 0 and (_SYNONYMS.get(token[0], token[0]) in BINDERS or token[0] in ("==>", "<=>", "\\/")):
             break
         if depth == 0 and token[0] == "/\\" and len(parts) < count - 1:
             parts.append(statement[start : token.start()].strip())

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from premsel.hol_light.checker.bench import Captured
 from premsel.hol_light.checker.statements import Statements
 from premsel.hol_light.terms import Const, Term, operands, subterms
+from premsel.hol_light.translation.parts import Part, goal_formula
 from premsel.library.scope import Premise, Scope
 
 
@@ -73,6 +74,10 @@ class Target:
     goal: Captured
     scope: Scope
     statements: Statements
+
+    @cached_property
+    def formula(self) -> Part:
+        return Part(goal_formula(self.goal.assumptions, self.goal.conclusion))
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from premsel.hol_light.terms import (
@@ -33,6 +34,7 @@ from premsel.hol_light.terms import (
     operands,
     quantified,
     strip_binder,
+    substituted,
     subterms,
     type_variables,
 )
@@ -47,6 +49,8 @@ _CONNECTIVES = {("~", 1): "not", ("/\\", 2): "and", ("\\/", 2): "or", ("==>", 2)
 _APPLY = " app"
 
 Environment = Mapping[Var, logic.Term]
+Meaning = Callable[..., Term]
+"""Gives the HOL term for a symbol, from the HOL terms for its arguments."""
 
 
 class Use(NamedTuple):
@@ -63,6 +67,7 @@ class Translator:
         self.is_arithmetic = is_arithmetic
         self.definitions: dict[Symbol, logic.Term] = {}
         self.uses: dict[Symbol, Use] = {}
+        self.meanings: dict[Symbol, Meaning] = {}
         self.naturals: dict[Symbol, None] = {}
         """The functions whose integer values stand for natural numbers."""
         self._variable_count = 0
@@ -84,7 +89,9 @@ class Translator:
         if (reduced := self._reduced(head, arguments, known)) is not None:
             return self.term(*reduced)
         if isinstance(term, Var) and term.type is BOOL:
-            return apply(self.symbol(f" free {term.name}", BOOL, 0, is_term=True))
+            return apply(
+                self._meaning(self.symbol(f" free {term.name}", BOOL, 0, is_term=True), lambda: term)
+            )
         if term.type is BOOL:
             return self._lifted(term, known, lambda value: [connective("=", value, term)])
         if isinstance(term, Abs):
@@ -94,7 +101,9 @@ class Translator:
                 lambda value: [_equal_for([term.variable], applied(value, term.variable), term.body)],
             )
         if (value := numeral_value(term)) is not None:
-            return apply(str(value) if self.is_arithmetic else self.symbol(f" {value:x}", term.type, 0))
+            if self.is_arithmetic:
+                return apply(str(value))
+            return apply(self._meaning(self.symbol(f" {value:x}", term.type, 0), lambda: term))
         if isinstance(head, Const) and (definition := _definition(head, arguments)):
             count, define = definition
             lifted = self._lifted(applied(head, *arguments[:count]), known, define)
@@ -116,14 +125,15 @@ class Translator:
     def use(self, head: Const | Var, arity: int) -> Symbol:
         symbol = self.symbol(head.name if isinstance(head, Const) else f" free {head.name}", head.type, arity)
         self.uses[symbol] = Use(head, arity)
-        return symbol
+        return self._meaning(symbol, partial(applied, head))
 
     def holds(self, value: logic.Term) -> logic.Term:
         return apply(self.symbol(" holds", function_type(BOOL, BOOL), 1), value)
 
     def apply_all(self, function: logic.Term, type: Type, arguments: Sequence[logic.Term]) -> logic.Term:
         for argument in arguments:
-            function = apply(self.symbol(_APPLY, function_type(type, type), 2), function, argument)
+            symbol = self._meaning(self.symbol(_APPLY, function_type(type, type), 2), applied)
+            function = apply(symbol, function, argument)
             type = type.arguments[1]
         return function
 
@@ -144,6 +154,10 @@ class Translator:
             guard = logic.conjunction([arithmetic.is_natural(variable) for variable in naturals])
             inner = apply("=>" if universal else "and", guard, inner)
         return logic.Quantified(universal, tuple(fresh.values()), inner) if fresh else inner
+
+    def _meaning(self, symbol: Symbol, meaning: Meaning) -> Symbol:
+        self.meanings[symbol] = meaning
+        return symbol
 
     def _terms(self, terms: Sequence[Term], known: Environment) -> tuple[logic.Term, ...]:
         return tuple([self.term(term, known) for term in terms])
@@ -221,6 +235,9 @@ class Translator:
         leading = [apply(self.symbol(" witness", witness, 0)) for witness in witnesses]
         if symbol not in self.definitions:
             self.definitions[symbol] = logic.TRUE
+            self._meaning(
+                symbol, lambda *values: substituted(term, dict(zip(parameters, values, strict=False)))
+            )
             value = fresh_variable(term.type)
 
             def axiom(fresh: Environment) -> logic.Term:

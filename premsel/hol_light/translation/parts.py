@@ -26,7 +26,9 @@ from premsel.hol_light.terms import (
 class Part:
     """One conjunct of a fact, universally closed. Its types are instantiated apart from the others'."""
 
-    def __init__(self, term: Term) -> None:
+    def __init__(self, term: Term, path: str = "") -> None:
+        self.path = path
+        """The way to it through the fact's outermost conjunctions: `1` for left, `2` for right."""
         self.term = term
         self.type_variables = type_variables(term)
         self.constants = telling_constants(term)
@@ -42,7 +44,15 @@ def telling_constants(term: Term) -> list[Const]:
 
 
 def parts_of(fact: Term) -> list[Part]:
-    return [Part(_closed(conjunct)) for conjunct in _conjuncts(fact)]
+    return [Part(_closed(conjunct), path) for path, side in sides_of(fact) for conjunct in _conjuncts(side)]
+
+
+def sides_of(fact: Term, path: str = "") -> Iterator[tuple[str, Term]]:
+    if sides := operands(fact, "/\\", 2):
+        for step, side in zip("12", sides, strict=True):
+            yield from sides_of(side, path + step)
+    else:
+        yield path, fact
 
 
 def goal_formula(assumptions: Sequence[Term], conclusion: Term) -> Term:

@@ -9,7 +9,7 @@ from premsel.errors import PremselError
 from premsel.hol_light.terms import BOOL, Const, Term, Var, instantiated
 from premsel.hol_light.translation import bridges
 from premsel.hol_light.translation.arithmetic import is_natural
-from premsel.hol_light.translation.first_order import Translator, Use
+from premsel.hol_light.translation.first_order import Meaning, Translator, Use
 from premsel.hol_light.translation.monomorph import Substitution, instances
 from premsel.hol_light.translation.parts import Part
 from premsel.hol_light.translation.tags import tagged
@@ -31,6 +31,7 @@ class _Piece(NamedTuple):
     support: dict[object, Formula]
     """The definitions and side conditions that it relies on, under keys that all pieces share."""
     uses: dict[logic.Symbol, Use]
+    meanings: dict[logic.Symbol, Meaning]
     has_booleans: bool
 
 
@@ -60,13 +61,11 @@ def build(goal: Part, facts: Sequence[tuple[int, Part]], encoding: str, budget: 
     return Problem(tuple(axioms), pieces[0].formula)
 
 
-def meanings(problem: Problem, goal: Part, encoding: str) -> dict[logic.Symbol, Use]:
-    """What the symbols of a problem stand for, as far as HOL Light has a name for it."""
-    origins = [
-        Instance(goal, ()),
-        *(axiom.origin for axiom in problem.axioms if isinstance(axiom.origin, Instance)),
-    ]
-    return {symbol: use for origin in origins for symbol, use in _instance(*origin, encoding).uses.items()}
+def meanings(problem: Problem, goal: Part, encoding: str) -> dict[logic.Symbol, Meaning]:
+    """What the symbols of a problem with sorts stand for."""
+    origins = [axiom.origin for axiom in problem.axioms if isinstance(axiom.origin, Instance)]
+    pieces = [_instance(*origin, encoding) for origin in (Instance(goal, ()), *origins)]
+    return {symbol: meaning for piece in pieces for symbol, meaning in piece.meanings.items()}
 
 
 @lru_cache(1 << 13)
@@ -100,4 +99,4 @@ def _piece(translate: Callable[[Translator], logic.Term], encoding: str) -> _Pie
     if encoding == TAGS:
         main = Formula(tagged(main.term))
         support = {key: Formula(tagged(formula.term)) for key, formula in support.items()}
-    return _Piece(main, support, translator.uses, has_booleans)
+    return _Piece(main, support, translator.uses, translator.meanings, has_booleans)

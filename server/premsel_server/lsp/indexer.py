@@ -17,6 +17,7 @@ from lsprotocol import types
 from premsel.errors import PremselError
 from premsel.library.library import Library
 from premsel.settings import FILE_NAME
+from premsel_server.lsp.adapter import Adapter
 from premsel_server.lsp.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class Indexer:
         self._requests: list[None] = []
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._complaint = ""
+        self._adapter = Adapter()
+        self._proof_counts: dict[Path, int] = {}
         self.status: dict[str, object] = {"indexing": True, "facts": 0}
 
     def start(self) -> None:
@@ -78,7 +81,9 @@ class Indexer:
             self._wake.clear()
             try:
                 self._publish_diagnostics()
-                self._index(self._changed_files())
+                if files := self._changed_files():
+                    self._index(files)
+                    self._adapt()
                 self._publish_diagnostics()
             except Exception:
                 logging.getLogger(__name__).exception("Indexing failed")
@@ -107,8 +112,6 @@ class Indexer:
         return list(files)
 
     def _index(self, files: list[Path]) -> None:
-        if not files:
-            return
         self._set_status(indexing=True)
         progress = Progress(self._server, "premsel: indexing")
         try:
@@ -117,9 +120,20 @@ class Indexer:
                 self._wait_for_requests()
                 progress.report(file.name, number / len(files))
                 with self._complaining():
-                    self._server.projects.workspace(file.parent).index(file)
+                    workspace = self._server.projects.workspace(file.parent)
+                    document = workspace.index(file)
+                    proofs = map(workspace.library.written_premises, document.facts if document else ())
+                    self._proof_counts[file] = sum(map(bool, proofs))
         finally:
             progress.end()
+
+    def _adapt(self) -> None:
+        for workspace in self._server.projects.workspaces():
+            root = workspace.settings.root
+            self._adapter.consider(
+                workspace,
+                sum(count for file, count in self._proof_counts.items() if file.is_relative_to(root)),
+            )
 
     def _publish_diagnostics(self) -> None:
         if not self._buffers_changed:

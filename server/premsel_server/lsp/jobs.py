@@ -6,11 +6,12 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
+from premsel.batch import by_phrase
 from premsel.budget import Budget
 from premsel.errors import PremselError
 from premsel.hammer.result import Result, Status
@@ -110,8 +111,7 @@ class Jobs:
         self._notify(job, "start", title=job.title, uri=job.uri)
         try:
             async with self._turn:
-                # The goals of one phrase are edited together, for each edit changes the phrase.
-                for _, goals in groupby(job.goals, lambda goal: goal.phrase):
+                for goals in by_phrase(job.goals):
                     results = [await asyncio.to_thread(self._attempt, job, goal, progress) for goal in goals]
                     if job.budget.over:
                         break

@@ -1,6 +1,5 @@
 """`premsel-lsp`: the language server, on standard input and output."""
 
-import gc
 import logging
 import os
 import sys
@@ -22,8 +21,6 @@ def main() -> None:
     )
     # A request takes the interpreter back from the indexer many times, each time after this long.
     sys.setswitchinterval(0.0005)
-    # A library is millions of small objects with no cycles; the default setting rescans them often.
-    gc.set_threshold(100_000, 20, 100)
     server, status = create_server(), 0
     try:
         server.start_io()

@@ -31,8 +31,15 @@ class Plain:
 
     def suggestions(self, suggestions: Sequence[Suggestion]) -> str:
         rows = []
-        for rank, (premise, _, statement, used_by, *_) in enumerate(suggestions, 1):
-            reason = f"used by {self.link(used_by)}" if used_by else suggestions[rank - 1].reason
+        for rank, suggestion in enumerate(suggestions, 1):
+            premise, _, statement, used_by, mark = suggestion
+            reason = (
+                self.heading(mark)
+                if mark
+                else f"used by {self.link(used_by)}"
+                if used_by
+                else suggestion.reason
+            )
             shown = (
                 statement if len(statement) <= _STATEMENT_WIDTH else statement[: _STATEMENT_WIDTH - 1] + "…"
             )

@@ -1,0 +1,78 @@
+"""An evaluation as a table, as JSON, and as one HTML page with its curves inside."""
+
+import html
+import io
+from collections.abc import Mapping
+
+import numpy as np
+
+from premsel.evaluation.metrics import Measures
+
+COUNTS = (8, 16, 32, 50, 64, 128, 256, 512)
+
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>premsel evaluation</title>
+<style>
+body {{ font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }}
+table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
+td, th {{ padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }}
+td:first-child, th:first-child {{ text-align: left }}
+svg {{ width: 100%; height: auto; margin-top: 1.5rem }}
+</style>
+<h1>Premise selection on {subject}</h1>
+<p>Each goal is ranked from what precedes it. <b>@n</b> is the share of its known proof's premises among the
+first n. <b>AUC</b> is the chance that a used premise outranks an unused one. <b>100%</b> is the least n that
+holds them all. <b>ms</b> is the time for one ranking. Each is a mean over the goals.</p>
+<table>{rows}</table>
+{curves}
+</html>
+"""
+
+
+def summary(name: str, measures: Measures) -> dict[str, object]:
+    return {
+        "ranker": name,
+        "goals": len(measures.ranks),
+        "recall": dict(zip(COUNTS, measures.recall(COUNTS), strict=True)),
+        "auc": measures.auc,
+        "full_recall": measures.full_recall,
+        "milliseconds": measures.milliseconds,
+    }
+
+
+def table(results: Mapping[str, Measures]) -> list[list[str]]:
+    rows = [["ranker", "goals", *(f"@{count}" for count in COUNTS), "AUC", "100%", "ms"]]
+    for name, measures in results.items():
+        recall = (f"{share:.3f}" for share in measures.recall(COUNTS))
+        rest = f"{measures.auc:.4f}", f"{measures.full_recall:.0f}", f"{measures.milliseconds:.2f}"
+        rows.append([name, str(len(measures.ranks)), *recall, *rest])
+    return rows
+
+
+def page(subject: str, results: Mapping[str, Measures]) -> str:
+    rows = [
+        "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+        for tag, row in zip(["th", *["td"] * len(results)], table(results), strict=True)
+    ]
+    return _PAGE.format(
+        subject=html.escape(subject), rows="".join(f"\n<tr>{row}" for row in rows), curves=_curves(results)
+    )
+
+
+def _curves(results: Mapping[str, Measures]) -> str:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    recall, complete = figure.subplots(1, 2, sharey=True)
+    counts = np.unique(np.geomspace(1, 2048, 80).round())
+    for name, measures in results.items():
+        recall.plot(counts, measures.recall(counts.tolist()), label=name)
+        worst = np.sort([ranks[-1] for ranks in measures.ranks])
+        complete.plot(counts, np.searchsorted(worst, counts, "right") / len(worst))
+    for axes, title in ((recall, "Recall"), (complete, "Goals with all their premises")):
+        axes.set(title=title, xlabel="premises", xscale="log", ylim=(0, 1))
+        axes.grid(alpha=0.3)
+    recall.legend()
+    drawing = io.StringIO()
+    figure.savefig(drawing, format="svg")
+    return drawing.getvalue()[drawing.getvalue().index("<svg") :]

@@ -1,0 +1,50 @@
+"""Trains the default ranker's network: from nothing, or onward on a user's library."""
+
+import random
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from premsel.errors import PremselError
+from premsel.evaluation.cases import Case, cases
+from premsel.evaluation.run import evaluate
+from premsel.ranking.query import Query
+from premsel.ranking.stack.network import Example, Network
+from premsel.ranking.stack.stack import Stack, example, stacked
+from premsel.workspace import Workspace
+
+FEWEST_CASES = 300
+_MOST_CASES = 1200
+_LEAST_GAIN = 0.003
+
+
+def examples(chosen: Iterable[Case], *, unaided_one_in: int = 0) -> list[Example]:
+    """Some goals may be posed again with no known proofs, as in a library that has none."""
+    chance, found = np.random.default_rng(0), []
+    for number, case in enumerate(chosen):
+        query, used = case.posed()
+        if len(used):
+            found.append(example(query, used, chance))
+            if unaided_one_in and number % unaided_one_in == 0:
+                found.append(example(Query(replace(query.corpus, proofs=()), query.features), used, chance))
+    return found
+
+
+def adapted(workspace: Workspace, folder: Path) -> Network | None:
+    """The shipped network trained on a folder's own proofs, if it then does better on others of them."""
+    chance, files, found = random.Random(0), list(workspace.library.files(folder)), list[Case]()
+    for file in chance.sample(files, len(files)):
+        if len(found) < _MOST_CASES:
+            with suppress(PremselError):
+                found += cases(workspace, str(file), own_only=True)
+    if len(found) < FEWEST_CASES:
+        return None
+    sample: Sequence[Case] = chance.sample(found, min(len(found), _MOST_CASES))
+    held_out, training = sample[: len(sample) // 4], sample[len(sample) // 4 :]
+    network = stacked.network.trained(examples(training), epochs=6, rate=0.001)
+    before, after = evaluate(held_out, {"before": stacked, "after": Stack(network)}).values()
+    counts = [16, 32, 128]
+    return network if np.mean(after.recall(counts)) > np.mean(before.recall(counts)) + _LEAST_GAIN else None

@@ -1,0 +1,114 @@
+"""The instances that a prover used, as `MP_TAC(ISPECL [...] theorem)` steps."""
+
+import json
+from collections.abc import Mapping
+from itertools import takewhile
+from typing import NamedTuple
+
+from premsel.budget import Budget
+from premsel.hol_light.checker.bench import Trials
+from premsel.hol_light.checker.connection import ocaml_string
+from premsel.hol_light.tactics.tactic import Step, Target
+from premsel.hol_light.terms import (
+    FIXED,
+    Abs,
+    App,
+    Const,
+    Term,
+    Type,
+    Var,
+    free_variables,
+    numeral_value,
+    strip_binder,
+)
+from premsel.hol_light.translation.first_order import Meaning
+from premsel.hol_light.translation.parts import sides_of
+from premsel.hol_light.translation.problems import SORTS, TAGS, Instance, build, meanings
+from premsel.library.format import Inference
+from premsel.library.scope import Premise
+from premsel.logic import terms as logic
+
+_SECONDS = 0.6
+_MOST_STEPS = 30
+
+
+class Instances(NamedTuple):
+    steps: list[Step]
+    incomplete: set[Premise]
+    """The premises that are also needed in ways that no step can express."""
+
+
+def instance_steps(target: Target, inference: Inference, trials: Trials, budget: Budget) -> Instances:
+    statements = target.statements.of(inference.premises)
+    problem, encoding = inference.problem, inference.encoding
+    if encoding == TAGS:
+        facts = [
+            (premise.position, part) for premise, statement in statements.items() for part in statement.parts
+        ]
+        problem, encoding = build(target.formula, facts, SORTS, budget), SORTS
+    known = meanings(problem, target.formula, encoding)
+    premises = {premise.position: premise for premise in statements}
+    steps, expressed, incomplete = dict[Step, None](), set[Premise](), set[Premise]()
+    for number, values in inference.instances(problem, budget.within(_SECONDS)):
+        _, label, origin = problem.axioms[number]
+        if label is None or not isinstance(origin, Instance):
+            continue
+        premise, variables = premises[label], strip_binder(origin.part.term)[0]
+        chosen = {
+            variables[place].serial: term for place, value in values.items() if (term := _term(value, known))
+        }
+        outermost, _ = strip_binder(dict(sides_of(statements[premise].term))[origin.part.path])
+        # ISPECL takes variables in order, so it stops at the first that has no term.
+        terms = takewhile(bool, [chosen.get(variable.serial) for variable in outermost])
+        spellings = list(takewhile(bool, (_spelling(term, trials, budget) for term in terms if term)))
+        if spellings and len(steps) < _MOST_STEPS:
+            steps[
+                Step(f"MP_TAC({_specialised(premise.name, origin.part.path, spellings)})", None, (premise,))
+            ] = None
+            expressed.add(premise)
+        if len(spellings) < len(outermost):
+            incomplete.add(premise)
+    return Instances(list(steps), incomplete | (statements.keys() - expressed))
+
+
+def _specialised(theorem: str, path: str, spellings: list[str]) -> str:
+    for step in path:
+        theorem = f"(CONJUNCT{step} {theorem})"
+    quoted = "; ".join(f"`{spelling}`" for spelling in spellings)
+    return f"ISPEC {quoted} {theorem}" if len(spellings) == 1 else f"ISPECL [{quoted}] {theorem}"
+
+
+def _term(value: logic.Term, known: Mapping[logic.Symbol, Meaning]) -> Term | None:
+    if not isinstance(value, logic.Application) or value.head not in known or isinstance(value.head, str):
+        return None
+    arguments = [_term(argument, known) for argument in value.arguments]
+    return known[value.head](*arguments) if all(arguments) else None
+
+
+def _spelling(term: Term, trials: Trials, budget: Budget) -> str:
+    """The shortest text that HOL Light reads as `term` here, or an empty one."""
+    explicit = _explicit(term, {variable: variable.name for variable in free_variables(term)})
+    answer = trials.ask(f"Premsel.say_spellings(parse_term {ocaml_string(explicit)});;", _SECONDS, budget)
+    spellings = (" ".join(text.split()) for text in [*json.loads(answer), explicit]) if answer else ()
+    return next((text for text in spellings if "`" not in text and '"' not in text), "")
+
+
+def _explicit(term: Term, names: Mapping[Var, str]) -> str:
+    """Prefix notation with every type given, which leaves the parser nothing to decide."""
+    if (value := numeral_value(term)) is not None:
+        return str(value)
+    if isinstance(term, App):
+        return f"({' '.join([_explicit(part, names) for part in (term.head, *term.arguments)])})"
+    if isinstance(term, Abs):
+        name = term.variable.name
+        while name in names.values():
+            name += "'"
+        return (
+            f"(\\{name}:{_type(term.variable.type)}. {_explicit(term.body, {**names, term.variable: name})})"
+        )
+    return f"(( {term.name if isinstance(term, Const) else names[term]} ):{_type(term.type)})"
+
+
+def _type(type: Type) -> str:
+    arguments = f"({','.join(map(_type, type.arguments))})" if type.arguments else ""
+    return arguments + type.name.removeprefix(FIXED)

@@ -1,0 +1,98 @@
+"""Asks cvc5 at which terms its proof uses each universally quantified axiom."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from premsel.budget import Budget
+from premsel.logic.problem import Formula, Problem
+from premsel.logic.terms import Application, Quantified, Term, Variable, identifier
+from premsel.provers.known import CVC5
+from premsel.provers.prover import Verdict
+from premsel.provers.runner import Runner
+
+# cvc5 must leave each axiom's outermost variables as they are, or we could not recognise them.
+_OPTIONS = (
+    *CVC5.plain_options,
+    *("produce-proofs=true", "miniscope-quant=off", "prenex-quant=none", "multi-trigger-when-single=true"),
+    *("var-elim-quant=false", "var-ineq-elim-quant=false"),
+)
+
+
+class Instantiation(NamedTuple):
+    axiom: int
+    values: dict[int, Application]
+    """By the place of the variable. Those that involve the prover's own symbols are missing."""
+
+
+def instantiations(runner: Runner, problem: Problem, budget: Budget) -> list[Instantiation]:
+    axioms = [
+        axiom._replace(formula=Formula(_marked(axiom.formula.term, number)))
+        for number, axiom in enumerate(problem.axioms)
+    ]
+    answer = runner.run(CVC5, _OPTIONS, replace(problem, axioms=tuple(axioms)), budget)
+    symbols = {identifier(symbol): symbol for symbol in problem.symbols}
+
+    def term(expression: Any, named: dict[str, Any]) -> Application:
+        """Raises KeyError at a symbol that is not the problem's."""
+        if isinstance(expression, str):
+            if expression in named:
+                return term(named[expression], named)
+            return Application(expression if expression[0].isdigit() else symbols[expression])
+        if expression[0] == "let":
+            return term(expression[2], named | dict(expression[1]))
+        return Application(
+            symbols[str(expression[0])], tuple([term(inner, named) for inner in expression[1:]])
+        )
+
+    found = []
+    for entry in _expressions(answer.output) if answer.verdict is Verdict.THEOREM else ():
+        if entry[:1] == ["instantiations"]:
+            quantifier = entry[1]
+            while quantifier[0] == "let":
+                quantifier = quantifier[2]
+            marks = [re.fullmatch(r"X(\d+)_(\d+)", name) for name, _ in quantifier[1]]
+            for row in entry[2:]:
+                values, axiom = {}, None
+                for mark, expression in zip(marks, row, strict=False):
+                    if mark:
+                        axiom = int(mark[1])
+                        with suppress(KeyError):
+                            values[int(mark[2])] = term(expression, {})
+                found += [] if axiom is None else [Instantiation(axiom, values)]
+    return found
+
+
+def _marked(formula: Term, axiom: int) -> Term:
+    """The formula with its outermost variables named after the axiom and their place."""
+    if not isinstance(formula, Quantified) or not formula.universal:
+        return formula
+    names = {
+        variable: Variable(f"{axiom}_{place}", variable.sort)
+        for place, variable in enumerate(formula.variables)
+    }
+
+    def renamed(term: Term) -> Term:
+        if isinstance(term, Variable):
+            return names.get(term, term)
+        if isinstance(term, Quantified):
+            return term._replace(body=renamed(term.body))
+        return Application(term.head, tuple([renamed(argument) for argument in term.arguments]))
+
+    return Quantified(True, tuple(names.values()), renamed(formula.body))
+
+
+def _expressions(text: str) -> list[Any]:
+    stack: list[list[Any]] = [[]]
+    for token in re.findall(r"[()]|[^\s()]+", text):
+        if token == "(":
+            stack.append([])
+        elif token == ")" and len(stack) > 1:
+            closed = stack.pop()
+            stack[-1].append(closed)
+        else:
+            stack[-1].append(token)
+    return stack[0]

@@ -1,0 +1,56 @@
+"""Multi-output ranking: kernel least squares, with one function for each premise.
+
+The function for premise p should give 1 on the theorems whose proofs use p, and on p itself, and 0
+on the others. In the dual all premises share one solve:
+
+    scores = Y' (K + RIDGE * I)^-1 k(goal)
+
+where Y is the 0/1 usage matrix and K the kernel matrix of the facts' unit vectors.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from premsel.ranking.features import Floats
+from premsel.ranking.knn import NearestNeighbours
+from premsel.ranking.query import Query, Weighting
+from premsel.ranking.vectors import unit_vectors
+
+RIDGE = 2.0
+GAUSSIAN_RIDGE = 1.0
+GAMMA = 1.0
+
+
+@dataclass(frozen=True)
+class MorCg:
+    """The linear kernel, by conjugate gradients on the whole scope. K is never formed."""
+
+    weighting: Weighting = Weighting.IDF
+
+    def __call__(self, query: Query) -> Floats:
+        facts, goal, _ = unit_vectors(query, self.weighting)
+        size, transposed = len(query.corpus), facts.T
+        system = LinearOperator(
+            (size, size), lambda duals: facts @ (transposed @ duals) + RIDGE * duals, dtype=np.float32
+        )
+        duals, _ = cg(system, facts @ goal, rtol=1e-4, maxiter=100)
+        return np.asarray(query.corpus.usage(np.arange(size)).T @ duals)
+
+
+@dataclass(frozen=True)
+class Mor:
+    """The Gaussian kernel exp(-GAMMA * distance^2). Its K is dense, so only the nearest facts take part."""
+
+    weighting: Weighting = Weighting.IDF
+    k: int = 400
+
+    def __call__(self, query: Query) -> Floats:
+        neighbours, _ = NearestNeighbours(self.weighting, self.k).neighbours(query)
+        facts, goal, _ = unit_vectors(query, self.weighting, neighbours)
+        kernel, to_goal = (
+            np.exp(2 * GAMMA * (cosines - 1)) for cosines in ((facts @ facts.T).toarray(), facts @ goal)
+        )
+        duals = np.linalg.solve(kernel + GAUSSIAN_RIDGE * np.eye(len(neighbours)), to_goal)
+        return np.asarray(query.corpus.usage(neighbours).T @ duals)

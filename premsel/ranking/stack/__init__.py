@@ -1,0 +1,1 @@
+"""The default ranker: cheap candidates, then a small network over many signs of relevance."""

@@ -1,0 +1,42 @@
+"""The stacked ranker, and the examples that it is trained on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from premsel.ranking.features import Floats, Ints
+from premsel.ranking.query import Query
+from premsel.ranking.stack.network import SHIPPED, Example, Network
+from premsel.ranking.stack.signals import candidates
+
+_KEPT_WHOLE = 96
+_SAMPLED_ONE_IN = 6
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A candidate's score is its expected share of the proof's premises. The other facts follow, below 0."""
+
+    network: Network
+
+    def __call__(self, query: Query) -> Floats:
+        if not query.corpus.visible.any():
+            return np.full(len(query.corpus), -np.inf)
+        positions, signals, rough = candidates(query)
+        logits = self.network.scores(signals).astype(np.float64)
+        odds = np.exp(logits - logits.max())
+        scores = -1 / (1 + rough.astype(np.float64))
+        scores[positions] = odds / odds.sum()
+        return scores
+
+
+def example(query: Query, used: Ints, chance: np.random.Generator) -> Example:
+    """Keeps every used premise and every front runner, and a sample of the rest."""
+    positions, signals, _ = candidates(query)
+    is_used = np.isin(positions, used)
+    is_sure = is_used | (np.arange(len(positions)) < _KEPT_WHOLE)
+    kept = is_sure | (chance.random(len(positions)) < 1 / _SAMPLED_ONE_IN)
+    return Example(signals[kept], is_used[kept] / len(used), np.log(_SAMPLED_ONE_IN) * ~is_sure[kept])
+
+
+stacked = Stack(Network.load(SHIPPED))

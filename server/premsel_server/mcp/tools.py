@@ -1,0 +1,156 @@
+"""The tools. Their docstrings are what an agent reads."""
+
+import asyncio
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from premsel import __version__
+from premsel.batch import prove_in_turn
+from premsel.budget import Budget
+from premsel.errors import PremselError
+from premsel.hammer.selection import Steering
+from premsel.hammer.session import Observer
+from premsel.library.suggestions import Suggestion
+from premsel.settings import Settings
+from premsel.workspace import Workspace
+
+_INSTRUCTIONS = (
+    "Premise selection and automatic proofs for HOL Light (.ml, .hl) and TPTP (.p, .ax) libraries. "
+    "Files are read as they are saved. To have a step of a HOL Light proof found, put CHEAT_TAC there "
+    "and call prove."
+)
+
+GoalName = Annotated[
+    str,
+    Field(
+        description="FILE:NAME, FILE:LINE, or FILE for each of its open goals. "
+        "A relative HOL Light path resolves as `needs` would."
+    ),
+]
+Statement = Annotated[
+    str | None,
+    Field(
+        description="A term or formula to take as the goal, in the scope at `goal` (the end of a bare FILE)."
+    ),
+]
+Count = Annotated[int, Field(ge=1, le=1000)]
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_Answer = TypeVar("_Answer")
+
+
+def create_server() -> MCPServer:
+    server = MCPServer("premsel", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    workspace_with = cache(Workspace)
+    one_attempt = asyncio.Lock()
+
+    async def answer(compute: Callable[[Workspace], _Answer]) -> _Answer:
+        try:
+            return await asyncio.to_thread(lambda: compute(workspace_with(Settings.find(Path.cwd()))))
+        except PremselError as error:
+            raise ToolError(str(error)) from error
+
+    @server.tool(annotations=_READS)
+    async def suggest_premises(
+        goal: GoalName, statement: Statement = None, count: Count = 16
+    ) -> dict[str, Any]:
+        """List the facts in scope that are most likely to help prove a goal. Fast; executes nothing."""
+
+        def suggest(workspace: Workspace) -> dict[str, Any]:
+            goals = workspace.goals(goal, statement)
+            found = [
+                {"goal": label, "premises": _brief(workspace.suggest(one, count))} for label, one in goals
+            ]
+            gaps = workspace.gaps(goals[0][1])[:3] if goals else []
+            return {"goals": found, **({"warnings": gaps} if gaps else {})}
+
+        return await answer(suggest)
+
+    @server.tool(annotations=_READS)
+    async def search_facts(file: GoalName, statement: str, count: Count = 10) -> dict[str, Any]:
+        """Find the facts in a file's scope that are like `statement`, or that have it as their name."""
+        return {"facts": _brief(await answer(lambda workspace: workspace.search(file, statement, count)))}
+
+    @server.tool(annotations=ToolAnnotations(read_only_hint=False, open_world_hint=False))
+    async def prove(
+        context: Context[Any, Any],
+        goal: GoalName,
+        statement: Statement = None,
+        timeout: Annotated[float | None, Field(gt=0, description="Seconds per goal; 30 by default.")] = None,
+        add: Annotated[list[str] | None, Field(description="Facts to give every prover.")] = None,
+        exclude: Annotated[list[str] | None, Field(description="Facts to do without.")] = None,
+        only: Annotated[list[str] | None, Field(description="Use no other facts.")] = None,
+        write: Annotated[bool, Field(description="Put proofs of open goals into the file.")] = False,
+    ) -> dict[str, Any]:
+        """Look for a checked proof of a goal or hole. Only the status `proved` means that there is one.
+
+        For HOL Light, `proof` is a tactic for the hole's place. This runs the code in the goal's file and
+        what it needs. The first call loads HOL Light, which takes from 20 s to minutes; later ones are warm.
+        """
+        if write and statement is not None:
+            raise ToolError("write cannot go with statement, whose goal is in no file.")
+        loop, budget, steering = (
+            asyncio.get_running_loop(),
+            Budget(),
+            Steering(add or (), exclude or (), only),
+        )
+
+        def loading(what: str, _share: float) -> None:
+            asyncio.run_coroutine_threadsafe(
+                context.report_progress(budget.spent, None, f"loading {what}"), loop
+            )
+
+        def attempt(workspace: Workspace) -> list[dict[str, object]]:
+            goals, observer = workspace.goals(goal, statement), Observer(budget, loading)
+            results = prove_in_turn(
+                workspace,
+                [one for _, one in goals],
+                lambda one: workspace.prove(one, timeout=timeout, steering=steering, observer=observer),
+                write=write,
+            )
+            return [
+                {"goal": label, **result.summary()} for (label, _), result in zip(goals, results, strict=True)
+            ]
+
+        try:
+            async with one_attempt:
+                return {"goals": await answer(attempt)}
+        finally:
+            # A cancelled call must stop its thread too.
+            budget.cancel()
+
+    @server.tool(annotations=_READS)
+    async def status() -> dict[str, Any]:
+        """Report the project's root, the tools found or missing, and whether HOL Light is loaded."""
+
+        def report(workspace: Workspace) -> dict[str, Any]:
+            findings = workspace.doctor()
+            return {
+                "root": str(workspace.settings.root),
+                "found": {finding.subject: finding.found for finding in findings if finding.found},
+                "missing": {finding.subject: finding.fix for finding in findings if not finding.found},
+                "checker": workspace.activity(),
+            }
+
+        return await answer(report)
+
+    return server
+
+
+def _brief(suggestions: list[Suggestion]) -> list[dict[str, str]]:
+    return [
+        {
+            "name": entry.premise.name,
+            "statement": entry.statement,
+            "at": f"{entry.premise.document.path}:{entry.premise.line}",
+        }
+        for entry in suggestions
+    ]

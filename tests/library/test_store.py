@@ -1,0 +1,68 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from premsel.errors import PremselError
+from premsel.library.cache import Cache
+from premsel.library.store import ProofStore, StoredProof
+
+PROOF = StoredProof("it's", "p'); DROP TABLE proofs; --", "", ("a b", "c"), "MESON_TAC[]", "e")
+
+VERSION_1 = """
+CREATE TABLE proofs (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, statement TEXT NOT NULL,
+    part TEXT NOT NULL, premises TEXT NOT NULL, proof TEXT NOT NULL, method TEXT NOT NULL,
+    UNIQUE (name, statement, part, premises));
+INSERT INTO proofs VALUES (1, 'it''s', 'p''); DROP TABLE proofs; --', '', '["a b", "c"]', 'MESON_TAC[]', 'e');
+PRAGMA user_version = 1;
+"""
+
+
+@pytest.fixture
+def store(tmp_path):
+    return ProofStore(tmp_path / "proofs.sqlite")
+
+
+def run_script(store, script):
+    with closing(sqlite3.connect(store.path)) as database:
+        database.executescript(script)
+
+
+def test_format_version_1_opens_whole(store):
+    run_script(store, VERSION_1)
+    assert store.since(0) == [(1, PROOF)]
+
+
+def test_a_newer_format_is_left_alone(store):
+    run_script(store, VERSION_1 + "PRAGMA user_version = 99;")
+    content = store.path.read_bytes()
+    with pytest.raises(PremselError, match="newer premsel"):
+        store.add(PROOF)
+    assert store.path.read_bytes() == content
+
+
+def test_a_damaged_store_is_set_aside(store):
+    store.path.write_bytes(b"not a database" * 100)
+    store.add(PROOF)
+    assert store.since(0) == [(1, PROOF)]
+    assert [file.read_bytes() for file in store.path.parent.glob("*.damaged-*")] == [b"not a database" * 100]
+
+
+def test_several_writers_lose_nothing(store):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: ProofStore(store.path).add(PROOF._replace(name=str(n))), range(24)))
+    assert sorted(int(proof.name) for _, proof in store.since(0)) == list(range(24))
+
+
+def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
+    cache = Cache(tmp_path / "cache")
+    cache.put([1, 2], "key")
+    assert cache.get("key") == [1, 2]
+    (file,) = (tmp_path / "cache").iterdir()
+    for damaged in (file.read_bytes()[:-1], b"", b"\0" * 4):
+        file.write_bytes(damaged)
+        assert cache.get("key") is None
+    blocked = Cache(file / "below a file")
+    blocked.put(1, "key")
+    assert blocked.get("key") is None

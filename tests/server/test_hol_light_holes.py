@@ -1,0 +1,34 @@
+from tests.support import hol_light
+
+SOURCE = """let broken = 1 + "one";;\r
+let tally = define `tally [] = 0 /\\ tally (CONS h t) = h + tally t`;;\r
+let TALLY_SYM = GSYM tally;;\r
+let TALLY_APPEND = prove\r
+ (`!l m. tally(APPEND l m) = tally l + tally m`,\r
+  LIST_INDUCT_TAC THEN CHEAT_TAC);;\r
+let BOTH = prove(`1 + 1 = 2 /\\ &1 < &2`, CONJ_TAC THENL [CHEAT_TAC; CHEAT_TAC]);;\r
+"""
+
+
+async def test_all_holes_are_filled_and_a_failed_phrase_is_marked(editor):
+    hol_light()
+    editor.open("unsaved.ml", SOURCE)
+    await editor.run("unsaved.ml", "TALLY_APPEND", "Try ATP on all holes")
+    await editor.until(lambda: "CHEAT_TAC" not in editor.text("unsaved.ml"), 300)
+    assert "\n" not in editor.text("unsaved.ml").replace("\r\n", "")
+    await editor.until(lambda: editor.diagnostics("unsaved.ml"))
+    (failure,) = editor.client.diagnostics[editor.uri("unsaved.ml")]
+    assert failure.range.start.line == 0
+    assert "type string" in failure.message
+    assert "0 = tally []" in await editor.hover("unsaved.ml", "TALLY_SYM")
+
+
+async def test_a_hole_shows_its_subgoals_once_they_are_known(editor):
+    hol_light()
+    editor.open("a.ml", "let X = prove(`!n. n < 1`, INDUCT_TAC THEN CHEAT_TAC);;")
+    assert "Subgoal" not in await editor.hover("a.ml", "CHEAT_TAC")
+    await editor.run("a.ml", "CHEAT_TAC", timeout=3)
+    assert "Subgoal 2 of 2 is left" in await editor.message("no proof found", 300)
+    text = await editor.hover("a.ml", "CHEAT_TAC")
+    assert "0 < 1" in text
+    assert "n < 1\n?- SUC n < 1" in text

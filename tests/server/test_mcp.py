@@ -1,0 +1,65 @@
+import os
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters
+
+from tests.support import SCRIPTS, hol_light
+
+
+@asynccontextmanager
+async def agent_in(folder):
+    command = StdioServerParameters(command=str(SCRIPTS / "premsel-mcp"), cwd=folder, env=dict(os.environ))
+    async with Client(command) as client:
+
+        async def call(tool, **arguments):
+            reply = await client.call_tool(tool, arguments)
+            return reply.content[0].text if reply.is_error else reply.structured_content
+
+        yield call
+
+
+async def test_suggest_search_prove_and_status_on_tptp(folder):
+    async with agent_in(folder) as call:
+        (entry,) = (await call("suggest_premises", goal="powerset.p", count=20))["goals"]
+        assert entry["goal"] == "powerset.p:power_of_meet"
+        assert {
+            "name": "empty_def",
+            "statement": "![X]: ~member(X, empty)",
+            "at": f"{folder}/sets.ax:5",
+        } in entry["premises"]
+
+        found = await call(
+            "search_facts", file="sets.ax", statement="![X, Y]: union(X, Y) = union(Y, X)", count=1
+        )
+        assert [fact["name"] for fact in found["facts"]] == ["union_commutes"]
+        found = await call("search_facts", file="sets.ax", statement="meet_def", count=1)
+        assert [fact["name"] for fact in found["facts"]] == ["meet_def"]
+
+        (result,) = (await call("prove", goal="sets.ax", statement="~member(a, empty)"))["goals"]
+        assert (result["status"], result["premises"]) == ("proved", ["empty_def"])
+        (result,) = (await call("prove", goal="powerset.p", write=True))["goals"]
+        assert result["proof"] in (folder / "powerset.p").read_text()
+
+        assert {"cvc5", "z3"} <= (await call("status"))["found"].keys()
+        assert "has no goal named nothing" in await call("prove", goal="powerset.p:nothing")
+        assert "not one TPTP formula" in await call(
+            "prove", goal="sets.ax", statement="p). fof(x, axiom, $false"
+        )
+
+
+async def test_a_hol_light_statement_and_hole(folder):
+    hol_light()
+    async with agent_in(folder) as call:
+        found = await call(
+            "search_facts", file="lists.ml", statement="LENGTH(APPEND l m) = LENGTH l + LENGTH m"
+        )
+        assert found["facts"][0]["name"] == "LENGTH_APPEND"
+        (result,) = (await call("prove", goal="lists.ml", statement="twice [] = ([]:A list)"))["goals"]
+        assert result["status"] == "proved"
+        assert "twice" in result["premises"]
+        (result,) = (await call("prove", goal="lists.ml:CARD_INTER_LE"))["goals"]
+        assert result["status"] == "proved"
+        assert "lists.ml" in (await call("status"))["checker"]
+        assert "one HOL Light term" in await call(
+            "prove", goal="lists.ml", statement='T`;; Sys.command "x";; g `T'
+        )
