@@ -138,11 +138,7 @@ class Workspace:
         self, goal: Goal, count: int | None = None, subgoal: Subgoal | None = None
     ) -> list[Suggestion]:
         scope = self.library.scope(goal.document, goal.phrase)
-        if subgoal:
-            features = subgoal.features
-        else:
-            described = self.library.description(goal.document.path, (goal.name, goal.claim.statement))
-            features = described.features if described else goal.claim.features
+        features = subgoal.features if subgoal else self.features(goal)
         statement, compare = (
             subgoal.text if subgoal else goal.claim.statement,
             self.format_of(goal.document).compare,
@@ -151,6 +147,11 @@ class Workspace:
         return suggestions(
             self.library, scope, features, self.ranker(), count or self.settings.suggestions, mark
         )
+
+    def features(self, goal: Goal) -> bytes:
+        """With the typed ones, if a checker has seen the goal's statement."""
+        described = self.library.description(goal.document.path, (goal.name, goal.claim.statement))
+        return (described and described.features) or goal.claim.features
 
     def ranker(self, name: str = "") -> Ranker:
         """The ranker of that name, or else the one that the settings name."""

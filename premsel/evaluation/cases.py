@@ -67,4 +67,4 @@ def _own_scope(workspace: Workspace, goals: Sequence[Goal]) -> Iterator[Case]:
         for fact in goal.document.phrases[goal.phrase].facts:
             if fact.name == goal.name and (cited := workspace.library.written_premises(fact)):
                 scope = partial(workspace.library.scope, goal.document, goal.phrase)
-                yield Case(fact._replace(features=goal.claim.features), cited, scope)
+                yield Case(fact._replace(features=workspace.features(goal)), cited, scope)

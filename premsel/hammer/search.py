@@ -65,7 +65,8 @@ class Search:
         try:
             outcome = self._search(entry, budget) if entry.method else self._ask_prover(entry, budget)
         finally:
-            self._tools.on_slice(entry, "failed" if isinstance(outcome, Loss) else outcome.status)
+            ending = "stopped" if budget.over else "failed"
+            self._tools.on_slice(entry, ending if isinstance(outcome, Loss) else outcome.status)
         return outcome if isinstance(outcome, Loss) else replace(outcome, method=str(entry))
 
     def _search(self, entry: Slice, budget: Budget) -> Result | Loss:

@@ -28,7 +28,9 @@ class _Text(NamedTuple):
 
 def compare(fact: str, goal: str) -> str | None:
     general, special = _parsed(fact), _parsed(goal)
-    if general.type_names <= special.type_names and _is_instance(general, special):
+    if (general.type_names <= special.type_names or not _is_all_variables(general)) and _is_instance(
+        general, special
+    ):
         return f"{'states' if _is_instance(special, general) else 'generalises'} the goal, types aside"
     return None
 
@@ -55,6 +57,11 @@ def _parsed(statement: str) -> _Text:
     return _Text(
         tuple(stack[0]), frozenset(outermost - bound), frozenset(bound), frozenset(type_names) - {"bool"}
     )
+
+
+def _is_all_variables(text: _Text) -> bool:
+    """Then its types are all that it is about, as in `!x y:1. x = y`."""
+    return all(item in text.outermost or not str(item)[0].isalnum() for item in text.items)
 
 
 def _is_instance(general: _Text, special: _Text) -> bool:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -121,8 +121,19 @@ class Scope:
             visible[self._bound] = True
         visible = visible[:-1] & is_fact
         is_definition = self.traits & int(Trait.DEFINITION) != 0
+        documents = [run.document for run in layout.runs]
+        file_starts = np.compress(
+            [one is not other for one, other in pairwise([None, *documents])], self._starts
+        )
         self.corpus = Corpus(
-            tables.matrix, rows, visible, tables.proofs, cited, is_definition, layout.bindings is not None
+            tables.matrix,
+            rows,
+            visible,
+            tables.proofs,
+            cited,
+            is_definition,
+            file_starts,
+            layout.bindings is not None,
         )
 
     def __len__(self) -> int:
@@ -155,11 +166,6 @@ class Scope:
         """The visible facts that were given `name`, in any module."""
         has_name = self._tables.names[self.corpus.rows] == self._name_ids.get(name, -1)
         return [self.premise(position) for position in np.flatnonzero(has_name & self.corpus.visible)]
-
-    @property
-    def start_of_last_file(self) -> int:
-        runs = self.layout.runs
-        return next((self._starts[at] for at, run in enumerate(runs) if run.document is runs[-1].document), 0)
 
     def bound_positions(self) -> Ints:
         """The positions that have a name at the goal, whether or not they seem to be facts."""

@@ -33,7 +33,7 @@ def cvc5(problem: str, options: Sequence[str]) -> None:
         if reply.startswith(("sat", "unknown", "(error")):
             return
     if "produce-proofs=true" in options:
-        print(solver.getInstantiations())
+        print(solver.getInstantiations().decode())
 
 
 SOLVERS = {"z3": z3, "cvc5": cvc5}

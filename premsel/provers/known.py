@@ -19,7 +19,7 @@ _SZS = {
 _SZS_LEAVES = r"file\([^,()]*, ?(\w+)\)"
 
 _SMT = {
-    Verdict.GAVE_UP: r"^unknown$|out of memory|bad_alloc",
+    Verdict.GAVE_UP: r"^unknown\b|out of memory|bad_alloc",
     Verdict.ERROR: r"^\(error",
     Verdict.THEOREM: r"^unsat$",
     Verdict.SATISFIABLE: r"^sat$",

@@ -33,6 +33,8 @@ class Corpus:
     position_of_name: Ints
     """Where each name is last bound, or -1."""
     is_definition: Mask
+    file_starts: Ints
+    """The positions at which the facts go on in another file."""
     ordered: bool
     """Whether a proof can only use earlier positions, so that a later binding is another fact."""
 

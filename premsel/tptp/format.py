@@ -90,7 +90,8 @@ class Tptp:
         if parsed.parents is not None:
             return Edit(goal.absolute(parsed.source_span), proof)
         if old:
-            return Edit(goal.absolute(parsed.source_span), f"[{old}, {proof}]")
+            # TPTP allows a list of sources, but E does not, so the old one moves inside the new.
+            return Edit(goal.absolute(parsed.source_span), proof.replace("]", f", source({old})]", 1))
         return Edit(goal.absolute(parsed.source_span), f",{line_ending(goal.document.text)}    {proof}")
 
     def doctor(self, folder: Path) -> list[Finding]:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from premsel.ranking.features import unpack
-from premsel.ranking.query import Query, best
-from premsel.ranking.rankers import RANKERS
+from premsel.ranking.query import Query
+from premsel.ranking.rankers import NAMES, ranker_named
 from premsel.settings import Settings
 from premsel.workspace import Workspace
 
@@ -24,14 +24,17 @@ def rankings(workspace, folder, name):
     (_, goal), *_ = workspace.goals(f"{folder / 'main.p'}:{name}")
     scope = workspace.library.scope(goal.document, goal.phrase)
     found = {}
-    for ranker_name, ranker in RANKERS.items():
-        scores = ranker(Query(scope.corpus, unpack(goal.claim.features)))
-        top = best(scores, 30, scope.corpus.visible & np.isfinite(scores))
-        found[ranker_name] = [
-            (scope.premise(position).name, pytest.approx(scores[position], rel=1e-3, abs=1e-5))
-            for position in top
-        ]
+    for ranker_name in NAMES:
+        scores = ranker_named(ranker_name)(Query(scope.corpus, unpack(goal.claim.features)))
+        found[ranker_name] = scores[scope.corpus.visible]
     return found
+
+
+def assert_alike(ones, others):
+    """Sums are taken in the order in which features were first seen, so the last digits may differ."""
+    for name in NAMES:
+        scale = np.abs(ones[name][np.isfinite(ones[name])]).max()
+        np.testing.assert_allclose(ones[name], others[name], rtol=1e-3, atol=1e-4 * scale, err_msg=name)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -47,9 +50,8 @@ def test_random_edits_rank_as_a_rebuild(folder, seed, monkeypatch):
                 chance.random() < 0.7
             )
         texts[folder / "main.p"] = "\n".join([*facts, "fof(goal, conjecture, p1(f1(c1)) => p2(f2(c2)))."])
-        assert rankings(edited, folder, "goal") == rankings(
-            Workspace(Settings(folder), dict(texts).get), folder, "goal"
-        )
+        rebuilt = Workspace(Settings(folder), texts.get)
+        assert_alike(rankings(edited, folder, "goal"), rankings(rebuilt, folder, "goal"))
 
 
 def test_nothing_at_or_after_a_goal_changes_its_ranking(folder):
@@ -63,15 +65,15 @@ def test_nothing_at_or_after_a_goal_changes_its_ranking(folder):
         return rankings(workspace, folder, "goal")
 
     later = [random_fact(chance, number) for number in range(120, 400)]
-    assert ranked("", []) == ranked(", inference(x, [], [t1, t2, t3])", later)
+    assert_alike(ranked("", []), ranked(", inference(x, [], [t1, t2, t3])", later))
 
 
 def test_a_scope_is_a_snapshot(workspace, folder):
     ((_, goal),) = workspace.goals("powerset.p")
     scope = workspace.library.scope(goal.document, goal.phrase)
     query = Query(scope.corpus, unpack(goal.claim.features))
-    expected = RANKERS["knn"](query)
+    expected = ranker_named("default")(query)
     (folder / "sets.ax").write_text("\n".join(random_fact(random.Random(n), n) for n in range(300)))
     assert "power_def" not in [entry.premise.name for entry in workspace.suggest(goal)]
-    assert np.array_equal(RANKERS["knn"](Query(scope.corpus, query.features)), expected)
+    assert np.array_equal(ranker_named("default")(Query(scope.corpus, query.features)), expected)
     assert scope.lookup("power_def").line == 9

@@ -34,7 +34,14 @@ class Toy:
         positions = np.arange(size)
         names = np.append(positions, [-1] * later)
         self.corpus = Corpus(
-            index.snapshot(), positions, positions >= 0, (table.snapshot(),), names, positions < 0, True
+            index.snapshot(),
+            positions,
+            positions >= 0,
+            (table.snapshot(),),
+            names,
+            positions < 0,
+            positions[:1],
+            True,
         )
 
     def df(self, feature):

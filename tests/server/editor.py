@@ -118,7 +118,10 @@ class Editor:
         return self._position(self.uri(name), self.text(name).index(before + after) + len(before))
 
     async def hover(self, name, marked):
-        params = types.HoverParams(self._identifier(name), self.position(name, marked))
+        return await self.hover_at(name, self.position(name, marked))
+
+    async def hover_at(self, name, position):
+        params = types.HoverParams(self._identifier(name), position)
         reply = await self.client.text_document_hover_async(params)
         return reply and reply.contents.value
 

@@ -89,7 +89,7 @@ def test_the_record_is_valid_tptp_that_keeps_the_source_and_reads_back(workspace
     goal = goal_in("a.p", "fof('A', axiom, p). fof(‸g, conjecture, p | q, unknown, [note]).")
     workspace.write({goal: workspace.prove(goal)})
     document = workspace.document(folder / "a.p")
-    assert "[unknown, inference(premsel, [status(thm)], ['A'])], [note])." in document.text
+    assert "inference(premsel, [status(thm), source(unknown)], ['A']), [note])." in document.text
     assert document.facts[-1].cited == ("A",)
     assert not workspace.open_goals(document)
     require(find_program("eprover"), "E")

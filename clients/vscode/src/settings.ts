@@ -7,6 +7,7 @@ const SERVER_KEYS = {
   jobs: "jobs",
   suggestions: "suggestions",
   ranker: "ranker",
+  training: "training",
   provers: "provers",
   deps: "deps",
   loadPath: "load_path",

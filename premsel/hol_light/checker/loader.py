@@ -150,7 +150,7 @@ class _Load:
             pid=pid,
             started=time.time(),
             seconds=self._clock.spent + (last.seconds if last else 0),
-            ancestors=[*last.ancestors[-200:], last.key] if last else [],
+            ancestors=[*last.ancestors[:1], *last.ancestors[1:][-200:], last.key] if last else [],
             failures=list(self._failures),
             files=files,
         )

@@ -64,7 +64,7 @@ def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None
     is_new = traits & int(Trait.DESCRIBED) == 0
     # What a rule makes can change while its text stays. The user's own file is where that happens.
     is_made = (traits & int(Trait.UNSTATED | Trait.OTHER_VALUE) == Trait.UNSTATED) & (
-        positions >= scope.start_of_last_file
+        positions >= scope.corpus.file_starts.max(initial=0)
     )
     premises = [scope.premise(position) for position in positions[is_new | is_made]]
     guesses = Trait.UNSTATED | Trait.OTHER_VALUE

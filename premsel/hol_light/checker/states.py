@@ -120,10 +120,10 @@ class States:
                 process.kill()
 
     def trim(self, most_bytes: float, spared: State) -> None:
-        """Stops the states that save least until the rest fit. The newest is worth any memory."""
+        """Stops the states that save least until the rest fit. `spared` and its core are worth any memory."""
         while True:
             states = self.living()
-            others = [state for state in states if state.key != spared.key]
+            others = [state for state in states if state.key not in (spared.key, *spared.ancestors[:1])]
             if not others or (len(states) <= _MOST_STATES and sum(map(State.memory, states)) <= most_bytes):
                 return
             self.stop(min(others, key=lambda state: self._worth(state, states)))
@@ -147,8 +147,7 @@ class States:
             (other.seconds for other in states if other.key in state.ancestors), default=0
         )
         idle = time.time() - changed_at(str(self._record(state.key))) / 1e9
-        # Every library starts from a state with no ancestors.
-        return saved / (30 + idle) if state.ancestors else float("inf")
+        return saved / (30 + idle)
 
     def _record(self, key: str) -> Path:
         return self.folder / f"{key}.json"

@@ -109,5 +109,11 @@ class _Candidates:
         yield Tactic.of(
             *stripped, using(with_assumptions("SIMP_TAC"), rest), using(with_assumptions("METIS_TAC"), rest)
         )
-        for procedure in procedures(self._mentioned, bool(target.goal.assumptions)):
-            yield Tactic.of(*start, using(target.assuming("REWRITE_TAC")), procedure)
+        # With the goal's hypotheses assumed first, simplifying discharges the instances' conditions. An
+        # instance can discharge only those of the instances that were added before it.
+        for steps in (instances.steps, instances.steps[::-1]):
+            assumed = Tactic.of("REPEAT STRIP_TAC", *steps, using("ASM_SIMP_TAC"))
+            for procedure in procedures(self._mentioned, has_assumptions=True):
+                yield Tactic.of(*assumed, procedure)
+            yield Tactic.of(*assumed, using("ASM_METIS_TAC", rest))
+        yield Tactic.of(*assumed, using("ASM_MESON_TAC", self._pointwise))

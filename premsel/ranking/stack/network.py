@@ -11,7 +11,7 @@ from premsel.ranking.features import Floats
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 
-_HIDDEN = (96, 48)
+_HIDDEN = (96, 32)
 _BATCH = 16
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -58,6 +59,10 @@ class PremselServer(LanguageServer):
     def encoding(self) -> str:
         chosen = self.workspace.position_encoding or "utf-16"
         return chosen.value if isinstance(chosen, types.PositionEncodingKind) else chosen
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """Only logs. pygls would tell the client, and recur without end if writing to it is what failed."""
+        logging.getLogger(__name__).error("%s", error)
 
     def supports(self, capability: str) -> Any:
         """The value of a dotted client capability, or None."""

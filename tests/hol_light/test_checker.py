@@ -1,0 +1,113 @@
+import os
+import stat
+import time
+from contextlib import closing
+from dataclasses import replace
+
+import psutil
+
+from premsel.budget import Budget
+from premsel.hammer.result import Status
+from premsel.hammer.session import Observer
+from premsel.hol_light.checker.connection import Connection
+from premsel.hol_light.checker.states import States
+from premsel.workspace import Workspace
+from tests.support import eventually, is_gone, premsel
+
+GOAL = "g ‸`1 < 2`;;"
+
+
+def counted(folder, mark):
+    """A phrase that leaves a mark each time that it is run."""
+    return f'let log = open_out_gen [Open_append; Open_creat] 0o600 "{folder}/log" in output_string log "{mark}"; close_out log;;\n'
+
+
+def test_an_edit_reloads_only_from_near_the_change(workspace, goal_in, folder):
+    (folder / "b.ml").write_text(counted(folder, "b") + "let B = prove(`T`, REWRITE_TAC[]);;")
+    text = 'needs "b.ml";;\n' + "let n = 0;;\n" * 10 + counted(folder, "a") + GOAL
+    assert workspace.prove(goal_in("a.ml", text)).status is Status.PROVED
+    assert premsel("prove", "a.ml").returncode == 0
+    assert (folder / "log").read_text() == "ba"
+    workspace.prove(goal_in("a.ml", text.replace('"a"', '"c"')))
+    assert (folder / "log").read_text() == "bac"
+    # A skipped proof is no part of any state.
+    (folder / "b.ml").write_text(counted(folder, "b") + "let B = prove(`T`, SIMP_TAC[]);;")
+    workspace.prove(goal_in("a.ml", text))
+    assert (folder / "log").read_text() == "bac"
+    (folder / "b.ml").write_text(counted(folder, "B"))
+    workspace.prove(goal_in("a.ml", text))
+    assert (folder / "log").read_text() == "bacBa"
+
+
+def test_a_file_that_code_loads_is_watched_too(workspace, goal_in, folder):
+    goal = goal_in("a.ml", 'if true then loadt "b.ml";;\ng ‸`x + 0 = x`;;')
+    for mark in "12":
+        (folder / "b.ml").write_text(counted(folder, mark))
+        workspace.prove(goal)
+    assert (folder / "log").read_text() == "12"
+
+
+def test_a_users_file_does_not_replace_the_cores(workspace, goal_in, folder):
+    (folder / "real.ml").write_text('failwith "mine";;')
+    goal = goal_in("a.ml", "let hidden = 1;; g ‸`&1 < &2`;;")
+    assert workspace.prove(goal).status is Status.PROVED
+
+
+def test_loading_shows_progress_and_survives_a_killed_state_and_a_fatal_phrase(workspace, goal_in):
+    goal, reports = goal_in("a.ml", "let killed = 1;;\nexit 0;;\n" + GOAL), []
+    observer = Observer(loading=lambda what, _share: reports.append(what))
+    assert workspace.prove(goal, observer=observer).status is Status.PROVED
+    assert "a.ml" in reports
+    assert ["ends the toplevel" in found.message for found in workspace.diagnostics(goal.document)] == [True]
+    States().living()[0].process().kill()
+    assert workspace.prove(goal).status is Status.PROVED
+
+
+def test_states_are_private_and_attempts_leave_no_process(workspace, goal_in):
+    workspace.prove(goal_in("a.ml", "g ‸`F`;;"), timeout=1)
+    states = States()
+    assert stat.S_IMODE(states.folder.stat().st_mode) == 0o700
+    living = {state.pid for state in states.living()}
+    assert all(not psutil.Process(pid).net_connections("inet") for pid in living)
+    eventually(
+        lambda: all(
+            child.pid in living or is_gone(child)
+            for pid in living
+            for child in psutil.Process(pid).children()
+        )
+    )
+    assert not list(states.folder.glob("*.try"))
+
+
+def test_memory_is_bounded_by_stopping_states(workspace, goal_in):
+    frugal = Workspace(replace(workspace.settings, checker_memory=0.001))
+    before = {state.key for state in States().living()}
+    assert frugal.prove(goal_in("a.ml", "let frugal = 1;;" * 9 + GOAL)).status is Status.PROVED
+    (state,) = [state for state in States().living() if state.label != "the core"]
+    assert state.key not in before
+
+
+def test_listing_stopping_and_idling(workspace, goal_in, monkeypatch):
+    """It works on a copy of the core's state, so that other tests need not load it again."""
+    workspace.prove(goal_in("a.ml", "let listed = 1;;" + GOAL))
+    assert "a.ml:1" in premsel("checker", "list").stdout
+    shared = States()
+    core = next(state for state in shared.living() if state.label == "the core")
+    monkeypatch.setenv("PREMSEL_HOME", str(shared.folder.parent / "other"))
+    own = States()
+
+    def copy():
+        own.renew(1)
+        with closing(Connection.to(shared.socket(core.key))) as toplevel:
+            own.add(
+                state := replace(core, pid=toplevel.keep(own.socket(core.key), Budget()), started=time.time())
+            )
+        return state.process()
+
+    stopped = copy()
+    assert "Stopped" in premsel("checker", "stop").stdout
+    eventually(lambda: is_gone(stopped))
+    idle = copy()
+    os.utime(own.folder / "lease", (0, 0))
+    eventually(lambda: is_gone(idle))
+    assert "not running" in premsel("checker", "list").stdout

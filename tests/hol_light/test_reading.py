@@ -1,0 +1,99 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from premsel.hol_light.format import HolLight
+from premsel.library.document import Document
+from premsel.library.facts import Trait
+from tests.support import SAMPLES
+
+FORMS = (SAMPLES / "forms.ml").read_text()
+
+
+def facts(text):
+    document = Document.read(Path("a.ml"), text, HolLight.scan)
+    return [fact for fact in document.facts if not fact.traits & Trait.OTHER_VALUE], document.diagnostics
+
+
+def test_every_way_of_binding():
+    found, diagnostics = facts(FORMS)
+    assert not diagnostics
+    assert [(fact.name, None if fact.traits & Trait.UNSTATED else fact.statement) for fact in found] == [
+        ("double", "double n = n + n"),
+        ("DOUBLE_EVEN", "!n. EVEN(double n)"),
+        ("DOUBLE_0", "double 0 = 0"),
+        ("DOUBLE_SUC", "!n. double(SUC n) = SUC(SUC(double n))"),
+        ("DOUBLE_SYM", None),
+        ("stack_INDUCT", None),
+        ("stack_RECURSION", None),
+        ("DOUBLE_NONZERO", None),
+        ("lemma", "!n. n <= double n"),
+        ("lemma", "!n. double n = 2 * n"),
+        ("HALF_DOUBLE", "!n. double n DIV 2 = n"),
+        ("HALF_DOUBLE_SUC", "!n. double(SUC n) DIV 2 = SUC n"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        FORMS.replace("\n", "\r\n"),
+        "\ufeff" + FORMS,
+        FORMS.replace("Ways", "W\ufffdys"),
+        FORMS.replace(";;\n", "\n").replace('ml"\n', 'ml";;\n').replace("let th", ";;let th"),
+        FORMS.replace("  ", "\t"),
+    ],
+    ids=["crlf", "bom", "stray byte", "no double semicolons", "tabs"],
+)
+def test_files_as_users_save_them(variant):
+    assert facts(variant) == facts(FORMS)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (
+            "let [A_1; B_1] = map GSYM [X; Y];; let A2 = prove(`p`, T) and B2 = prove(`q`, T);;",
+            ["A_1", "B_1", "A2", "B2"],
+        ),
+        ("let (TH:thm) = let lemma = prove(`p`, T) in SPEC_ALL lemma;;", ["TH"]),
+        (
+            "let MY_TAC = REWRITE_TAC[A];; let RULE = REWRITE_RULE[A];; let F1 x = prove(x, T);; let TM = `x`;;",
+            [],
+        ),
+        ("let MAKE = let th = prove(`p`, T) in fun x -> let y = x in SPEC y th;;", []),
+        ("let q = '\"' and b = '`';; (* \"*)\" *) let A1 = prove_by_refinement(`p`, [T]);;", ["A1"]),
+    ],
+)
+def test_what_is_a_fact(text, names):
+    assert [fact.name for fact in facts(text)[0]] == names
+
+
+@pytest.mark.parametrize(
+    ("half", "cause"),
+    [
+        ("(`p", "quotation"),
+        ("(`p`,\n  REWRITE_TAC[", "bracket"),
+        ("(`p`, T THEN", "bracket"),
+        ('(`p`, T "a);;', "string"),
+    ],
+)
+def test_a_half_typed_proof_costs_nothing_after_it(half, cause):
+    found, diagnostics = facts(f"let A1 = prove\n {half}\n\nlet B1 = prove(`q`, T);;\n")
+    assert found[-1][:2] == ("B1", "q")
+    assert [cause in entry.message for entry in diagnostics] == [True]
+
+
+def test_nesting_past_the_limit_is_refused():
+    (problem,) = facts(f"let A1 = prove(`{'(' * 1001}x{')' * 1001}`, T);;")[1]
+    assert "limit of 1000" in problem.message
+
+
+def test_the_core_is_what_hol_light_lists(installation, goal_in, workspace):
+    goal = goal_in("a.ml", "g ‸`T`;;")
+    scope = workspace.library.scope(goal.document, goal.phrase)
+    found = {scope.premise(position).name for position in scope.corpus.visible.nonzero()[0]}
+    listed = set(re.findall(r'^"(.*?)",', (installation.folder / "database.ml").read_text(), re.M))
+    assert listed <= found
+    assert len(found - listed) < 10

@@ -1,0 +1,110 @@
+import pytest
+
+from premsel.errors import PremselError
+from premsel.hol_light.installation import find_installation
+from tests.support import SAMPLES
+
+GOAL = "\ng ‸`p`;;\nlet LATER = prove(`p`, T);;"
+
+
+def theorem(name, script="T"):
+    return f"let {name} = prove(`p`, {script});;\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (theorem("A") + theorem("B") + theorem("A"), ["B", "A"]),
+        (theorem("A") + "let A = 3;;", []),
+        ("let th = prove(`p`, T) in ignore th;;", []),
+        (f"module M = struct {theorem('A')} end;;", ["M.A"]),
+        (f"{theorem('A')} module M = struct {theorem('A')} end;; open M;;", ["A"]),
+        (f"module M = struct {theorem('A')} end;; open M;; {theorem('A')}", ["M.A", "A"]),
+        (f"module M = struct module N = struct {theorem('A')} end end;; open M;;", ["N.A"]),
+        (
+            f"module M = struct {theorem('A')} end;; module N = struct open M;; {theorem('B')} end;;",
+            ["M.A", "N.B"],
+        ),
+        (f"module M = struct {theorem('A')} end;; module M = struct {theorem('B')} end;;", ["M.B"]),
+        (f"module F (X:S) = struct {theorem('A')} end;;", []),
+        (f"module M = struct {theorem('A')}", ["A"]),
+    ],
+)
+def test_names_as_they_are_at_the_goal(goal_in, names_in_scope, text, names):
+    assert names_in_scope(goal_in("a.ml", text + GOAL)) == names
+
+
+def test_needs_loads_once_and_loadt_again(goal_in, names_in_scope, folder, monkeypatch):
+    (folder / "lib").mkdir()
+    (folder / "lib/b.hl").write_text(theorem("A") + theorem("B"))
+    monkeypatch.setenv("HOLLIGHT_LOAD_PATH", f"/none:{folder / 'lib'}")
+    start = f'needs "b.hl";; {theorem("C")} let A = 1;;'
+    assert names_in_scope(goal_in("a.ml", start + 'needs "b.hl";;' + GOAL)) == ["B", "C"]
+    assert names_in_scope(goal_in("a.ml", start + 'loadt "b.hl";;' + GOAL)) == ["C", "A", "B"]
+
+
+def test_missing_and_circular_needs_are_diagnosed(workspace, goal_in, folder):
+    (folder / "b.ml").write_text('needs "a.ml";;')
+    missing, circular = workspace.diagnostics(
+        goal_in("a.ml", 'needs "none.ml";; needs "b.ml";;' + GOAL).document
+    )
+    assert "Cannot find none.ml" in missing.message
+    assert "b.ml:1: a.ml is already being loaded" in circular.message
+
+
+def test_a_script_cites_the_binding_of_its_own_time(workspace, goal_in):
+    goal = goal_in(
+        "a.ml",
+        theorem("A") + theorem("OLD", "T[A]") + theorem("A") + theorem("NEW", "T[A; `OLD`] (* OLD *)") + GOAL,
+    )
+    scope = workspace.library.scope(goal.document, goal.phrase)
+    users, premises = scope.corpus.uses(scope.corpus.visible.nonzero()[0][-3:])
+    assert (list(users), list(premises)) == ([2], [scope.lookup("A").position])
+
+
+def test_a_goal_in_the_core_sees_only_what_precedes_it(workspace):
+    ((_, goal),) = workspace.goals("arith.ml:ADD_SYM")
+    scope = workspace.library.scope(goal.document, goal.phrase)
+    assert scope.lookup("ADD_CLAUSES")
+    assert not any(map(scope.lookup, ["ADD_SYM", "ADD_ASSOC", "IN"]))
+
+
+def test_open_goals_and_their_labels(workspace):
+    labels = [label.partition(":")[2] for label, _ in workspace.goals(str(SAMPLES / "holes.ml"))]
+    assert labels == [
+        "PRIME_DIVIDES_SQUARE",
+        "REVERSE_MIRROR",
+        "TALLY_APPEND",
+        "27:27",
+        "27:38",
+        "30",
+        "35",
+        "SUB_ADD_REAL",
+    ]
+    for label, goal in workspace.goals(str(SAMPLES / "holes.ml")):
+        assert workspace.goals(label) == [(label, goal)]
+
+
+def test_suggesting_runs_nothing(workspace, goal_in, folder):
+    (folder / "b.ml").write_text(f'close_out(open_out "{folder}/ran");;')
+    assert workspace.suggest(goal_in("a.ml", 'needs "b.ml";;' + GOAL))
+    assert not (folder / "ran").exists()
+
+
+def test_finding_an_installation(tmp_path, monkeypatch):
+    def installed(path):
+        path.mkdir(parents=True)
+        (path / "hol.ml").touch()
+        (path / "fusion.ml").touch()
+        return path
+
+    monkeypatch.delenv("HOLLIGHT_DIR", raising=False)
+    monkeypatch.setenv("OPAMROOT", str(tmp_path / "opam"))
+    monkeypatch.setattr("premsel.hol_light.installation.find_program", lambda _name: None)
+    opam, checkout = installed(tmp_path / "opam/5.2/lib/hol_light"), installed(tmp_path / "checkout")
+    assert find_installation(tmp_path, None).folder == opam
+    assert find_installation(checkout / "Library", None).folder == checkout
+    with pytest.raises(PremselError, match="is not built"):
+        find_installation(checkout, None).launcher()
+    monkeypatch.setenv("HOLLIGHT_DIR", str(opam))
+    assert find_installation(checkout, None).folder == opam
