@@ -60,6 +60,10 @@ def _folder(name: str, settings: Settings, installation: Installation | None) ->
     return settings.root / name
 
 
+_cores: dict[Installation, "_Walk"] = {}
+"""The walk at the end of each core. Every scope starts with it, and it is most of a small one's cost."""
+
+
 class _Walk:
     def __init__(self, document: Document, phrase: int, opener: Opener, settings: Settings) -> None:
         self._goal, self._phrase, self._open, self._settings = document, phrase, opener, settings
@@ -84,10 +88,25 @@ class _Walk:
 
     def _load_core(self) -> None:
         installation = find_installation(self._goal.path.parent, self._settings.hol_light)
+        known = _cores.get(installation)
+        if known and all(self._is_current(document) for document in known._layout.documents):
+            self._continue_from(known)
+            return
         self._layout.installation, self._layout.load_path = installation, [installation.folder]
         self._load(self._open(installation.core))
         if (database := installation.folder / "database.ml").exists():
             self._load(self._open(database), once=True)
+        if not self._layout.diagnostics:
+            _cores[installation] = _Walk(self._goal, 0, self._open, self._settings)
+            _cores[installation]._continue_from(self)
+
+    def _is_current(self, document: Document) -> bool:
+        return document.path != self._goal.path and self._open(document.path) is document
+
+    def _continue_from(self, other: "_Walk") -> None:
+        self._modules, self._loaded = other._modules.copy(), set(other._loaded)
+        for name, value in vars(other._layout).items():
+            setattr(self._layout, name, list(value) if isinstance(value, list) else value)
 
     def _load(self, document: Document, *, once: bool = False) -> None:
         # HOL Light too knows a file by its base name and content.

@@ -22,6 +22,12 @@ class Modules:
     def depth(self) -> int:
         return len(self._frames)
 
+    def copy(self) -> "Modules":
+        """Only between files, where no module is open."""
+        other = Modules()
+        other.bindings, other._exports = list(self.bindings), dict(self._exports)
+        return other
+
     def bind(self, run: int) -> bool:
         """Bind a run's names, unless they are in a functor and so have no value yet."""
         if any(frame.is_functor for frame in self._frames):

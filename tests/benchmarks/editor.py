@@ -35,7 +35,7 @@ async def hovers(editor, name, marks):
 
 
 async def shows(editor, name, marked, lemma):
-    assert lemma in await editor.premises(name, marked)
+    assert lemma in (found := await editor.premises(name, marked)), (lemma, found)
 
 
 async def measure(folder):

@@ -19,6 +19,8 @@ class Candidates(NamedTuple):
     positions: Ints
     signals: Floats
     """A row for each candidate."""
+    likeness: Floats
+    """For each candidate, from 0 to 1 for a twin of the goal."""
     rough: Floats
     """For every position, the score by which the candidates were chosen."""
 
@@ -66,13 +68,14 @@ def candidates(query: Query) -> Candidates:
         corpus.sizes[positions],
         files_back,
     ]
+    matched = query.inner_products(Weighting.IDF) / ((idf**2).sum() or 1)
     # What kind of library and goal this is, which decides how far the rest can be trusted.
     context = [
         corpus.ordered,
         np.log1p(size) / 8,
         votes.proved_share,
         np.log1p(votes.proof_sizes.sum() / (len(votes.proof_sizes) or 1)) / 3,
-        query.inner_products(Weighting.IDF).max() / ((idf**2).sum() or 1),
+        matched.max(),
     ]
     columns = [
         *(np.log(share + 1e-4) / 4 + 1 for share in shares),
@@ -86,4 +89,5 @@ def candidates(query: Query) -> Candidates:
         *matches(query, positions, votes.leading[positions], popularity),
         *(np.full(len(positions), value) for value in context),
     ]
-    return Candidates(positions, np.stack(columns, axis=1, dtype=np.float32), rough)
+    likeness = np.sqrt(matched[positions] * votes.closeness[positions])
+    return Candidates(positions, np.stack(columns, axis=1, dtype=np.float32), likeness, rough)

@@ -9,6 +9,8 @@ from premsel.ranking.query import Query
 from premsel.ranking.stack.network import SHIPPED, Example, Network
 from premsel.ranking.stack.signals import candidates
 
+_LOOKALIKE_WORTH = 0.05
+"""Authors seldom cite a near twin of their goal, so the network ranks one low. Users want to see it."""
 _KEPT_WHOLE = 96
 _SAMPLED_ONE_IN = 6
 
@@ -22,17 +24,17 @@ class Stack:
     def __call__(self, query: Query) -> Floats:
         if not query.corpus.visible.any():
             return np.full(len(query.corpus), -np.inf)
-        positions, signals, rough = candidates(query)
+        positions, signals, likeness, rough = candidates(query)
         logits = self.network.scores(signals).astype(np.float64)
         odds = np.exp(logits - logits.max())
         scores = -1 / (1 + rough.astype(np.float64))
-        scores[positions] = odds / odds.sum()
+        scores[positions] = odds / odds.sum() + _LOOKALIKE_WORTH * likeness**6
         return scores
 
 
 def example(query: Query, used: Ints, chance: np.random.Generator) -> Example:
     """Keeps every used premise and every front runner, and a sample of the rest."""
-    positions, signals, _ = candidates(query)
+    positions, signals, *_ = candidates(query)
     is_used = np.isin(positions, used)
     is_sure = is_used | (np.arange(len(positions)) < _KEPT_WHOLE)
     kept = is_sure | (chance.random(len(positions)) < 1 / _SAMPLED_ONE_IN)

@@ -13,7 +13,9 @@ from premsel.ranking.naive_bayes import log_posterior
 from premsel.ranking.query import Query, Weighting, best
 from premsel.ranking.vectors import unit_vectors
 
-_NEAREST, _LATEST, _SAMPLED = 512, 768, 5000
+_NEAREST, _LATEST, _SAMPLED = 512, 768, 768
+_SMALL_SCOPE = 5000
+"""Up to this size every proof is consulted."""
 _REGRESSED = 128
 _LEADERS = 96
 
@@ -27,7 +29,7 @@ class Votes:
         self.closeness /= self.closeness.max() or 1
         nearest = best(self.closeness, _NEAREST, self.closeness > 0)
         is_consulted = np.arange(size) >= size - _LATEST
-        is_consulted[:: 1 + size // _SAMPLED] = True
+        is_consulted[:: size // _SAMPLED if size > _SMALL_SCOPE else 1] = True
         is_consulted[nearest] = False
         consulted = np.concatenate((nearest, np.flatnonzero(is_consulted)))
         usage = corpus.usage(consulted, own_use=0)
