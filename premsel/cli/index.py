@@ -37,7 +37,6 @@ def index(
             for span, message in workspace.diagnostics(document):
                 problems += 1
                 common.complain(f"{document.place(span.start)}: {message}")
-        library.cache.prune()
     common.say(
         f"Files: {len(files):,}. Facts: {len(facts):,}. Open goals: {goals:,}. Problems: {problems:,}."
     )

@@ -8,8 +8,8 @@ from premsel.provers.prover import Answer, Verdict
 
 Solver = Callable[[Problem, Budget], Answer]
 
-_CONFIRM_SECONDS = 0.5
-_TRIAL_SECONDS = 0.08
+_CONFIRM_SECONDS = (0.15, 0.5)
+_TRIAL_SECONDS = 0.02
 _TRIALS_SECONDS = 0.4
 
 
@@ -20,7 +20,7 @@ def confirm(
 
     The one that found the proof may fail without the other premises, whose terms guided it.
     """
-    for seconds in (_TRIAL_SECONDS * 2, _CONFIRM_SECONDS + took):
+    for seconds in (_CONFIRM_SECONDS[0], _CONFIRM_SECONDS[1] + took):
         for solve in solvers:
             trial = budget.within(seconds)
             if solve(problem, trial).verdict is Verdict.THEOREM:
@@ -33,6 +33,6 @@ def minimise(problem: Problem, solve: Solver, took: float, budget: Budget) -> Pr
     trials = budget.within(min(_TRIALS_SECONDS + 2 * took, budget.left / 4))
     for label in reversed(problem.labels):
         smaller = problem.without(label)
-        if solve(smaller, trials.within(_TRIAL_SECONDS + took)).verdict is Verdict.THEOREM:
+        if solve(smaller, trials.within(_TRIAL_SECONDS + 1.5 * took)).verdict is Verdict.THEOREM:
             problem = smaller
     return problem

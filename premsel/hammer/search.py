@@ -17,7 +17,7 @@ from premsel.provers.instances import instantiations
 from premsel.provers.prover import Prover, Verdict
 from premsel.provers.runner import Runner
 
-_CONSISTENCY_SECONDS = 0.1
+_CONSISTENCY_SECONDS = 0.06
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Search:
             if entry.method or entry.prover in self._provers:
                 entry = replace(entry, premises=min(entry.premises, available))
                 distinct.setdefault(replace(entry, seconds=0), entry)
+        if not distinct:
+            return Result(Status.ERROR, message="No prover is installed or allowed. See `premsel doctor`.")
         if result := race(list(distinct.values()), self._tools.jobs, budget, self._report):
             return result
         if self._unchecked:
@@ -109,10 +111,10 @@ class Search:
             if prover.accepts(core)
         ]
         confirmed = confirm(core, [finder, *others], took, budget)
-        if confirmed is None:
+        if confirmed is None and self._attempt.trusts_provers:
             return Loss.FINAL
-        solve, took = confirmed
-        needed = minimise(core, solve, took, budget)
+        solve, took = confirmed or (finder, took)
+        needed = minimise(core, solve, took, budget) if confirmed else core
         premises = self._premises(needed)
         if premises and self._attempt.trusts_provers:
             alone = solve(replace(needed, goal=None), budget.within(_CONSISTENCY_SECONDS + took))

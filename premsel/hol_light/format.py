@@ -85,7 +85,7 @@ class HolLight:
     def doctor(self, folder: Path) -> list[Finding]:
         try:
             installation = find_installation(folder, self._settings.hol_light)
-            installation.launcher()
+            installation.check()
         except PremselError as error:
             return [Finding(self.name, None, INSTALL if INSTALL in str(error) else str(error))]
         return [Finding(self.name, f"{installation.version} in {installation.folder}")]

@@ -13,7 +13,9 @@ from premsel.programs import find_program
 
 INSTALL = "sudo apt install hol-light libnum-ocaml-dev  (or: opam install hol_light)"
 
-_USUAL_FOLDERS = ("/usr/share/hol-light", "/usr/local/share/hol-light", "~/hol-light", "~/hol_light")
+_DEBIAN = Path("/usr/share/hol-light")
+_NUMS = ("ocaml/nums.cma", "*/ocaml/*/nums.cma", "*/ocaml/*/num/nums.cma")
+_USUAL_FOLDERS = (_DEBIAN, "/usr/local/share/hol-light", "~/hol-light", "~/hol_light")
 
 
 class Installation(NamedTuple):
@@ -29,6 +31,15 @@ class Installation(NamedTuple):
     def version(self) -> str:
         match = re.search(r'hol_version = "(.*?)"', read_text(self.folder / "hol.ml"))
         return match[1] if match else "of unknown version"
+
+    def check(self) -> None:
+        """Raises PremselError, with the remedy, if it is plain that HOL Light cannot start."""
+        if self.launcher() == _DEBIAN / "ocaml" and not any(
+            any(Path("/usr/lib").glob(place)) for place in _NUMS
+        ):
+            raise PremselError(
+                "Debian's HOL Light lacks its number library. Run: sudo apt install libnum-ocaml-dev"
+            )
 
     def launcher(self) -> Path:
         """Debian's toplevel, or the `hol.sh` of a built checkout or an opam switch."""

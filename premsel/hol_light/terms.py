@@ -27,7 +27,6 @@ class Type:
         )
         below = (variable for inner in self.arguments for variable in inner.variables)
         self.variables: tuple[Type, ...] = (self,) if arguments is None else tuple(dict.fromkeys(below))
-        TYPES_BY_TEXT[self.text] = self
 
     @property
     def is_variable(self) -> bool:
@@ -55,7 +54,11 @@ _types: dict[tuple[str, tuple[Type, ...] | None], Type] = {}
 def type_of(name: str, arguments: tuple[Type, ...] | None = ()) -> Type:
     """A constructor applied to `arguments`, or with None a type variable."""
     key = name, arguments
-    return _types.get(key) or _types.setdefault(key, Type(name, arguments))
+    if key not in _types:
+        # Two threads may get here. Both must end up with the same object.
+        made = Type(name, arguments)
+        _types[key] = TYPES_BY_TEXT.setdefault(made.text, made)
+    return _types[key]
 
 
 def function_type(*types: Type) -> Type:

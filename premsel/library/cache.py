@@ -16,6 +16,7 @@ MAX_BYTES = 512 << 20
 class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._bytes_until_pruning = 0
 
     def get(self, *key: str) -> Any:
         try:
@@ -29,16 +30,19 @@ class Cache:
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             write_atomically(self._file(key), _checksum(content) + content)
+            self._bytes_until_pruning -= len(content)
+            if self._bytes_until_pruning < 0:
+                self._bytes_until_pruning = MAX_BYTES // 8
+                self._prune()
 
-    def prune(self) -> None:
+    def _prune(self) -> None:
         """Drop the entries that were read longest ago until the rest fit."""
-        with suppress(OSError):
-            entries = [(file.stat(), file) for file in self._folder.iterdir()]
-            size = 0
-            for status, file in sorted(entries, key=lambda entry: -entry[0].st_atime):
-                size += status.st_size
-                if size > MAX_BYTES:
-                    file.unlink()
+        entries = [(file.stat(), file) for file in self._folder.iterdir()]
+        size = 0
+        for status, file in sorted(entries, key=lambda entry: -entry[0].st_atime):
+            size += status.st_size
+            if size > MAX_BYTES:
+                file.unlink()
 
     def _file(self, key: tuple[str, ...]) -> Path:
         digest = hashlib.sha256(_code_digest())

@@ -45,7 +45,7 @@ class Proof(NamedTuple):
 
 
 class Inference(NamedTuple):
-    """A prover's confirmed claim that a subgoal follows from these premises alone."""
+    """A prover's claim that a subgoal follows from these premises alone."""
 
     premises: tuple[Premise, ...]
     problem: Problem
@@ -74,7 +74,7 @@ class Attempt(Protocol):
     """One goal, ready to be proved. Its methods may be called from several threads."""
 
     trusts_provers: bool
-    """Whether a prover's word is the proof, so that we must ask if the premises are contradictory."""
+    """Whether a prover's word is the proof. Then it must be confirmed, and the premises consistent."""
     seconds_to_conclude: float
     """The time to keep back for `conclude`."""
     complete: bool

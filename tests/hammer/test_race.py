@@ -47,3 +47,8 @@ def test_premises_that_do_not_prove_it_again_are_unchecked(folder, monkeypatch):
     workspace = fake_e(folder, monkeypatch, script)
     result = workspace.prove(workspace.goals("powerset.p")[0][1])
     assert (result.status, result.proof, len(result.premises)) == (Status.UNCHECKED, None, 1)
+
+
+def test_having_no_prover_is_said(folder):
+    workspace = Workspace(Settings(folder, provers=()))
+    assert "No prover is installed" in workspace.prove(workspace.goals("powerset.p")[0][1]).message

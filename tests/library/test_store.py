@@ -66,3 +66,11 @@ def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path):
     blocked = Cache(file / "below a file")
     blocked.put(1, "key")
     assert blocked.get("key") is None
+
+
+def test_the_cache_keeps_to_its_size(tmp_path, monkeypatch):
+    monkeypatch.setattr("premsel.library.cache.MAX_BYTES", 10_000)
+    cache = Cache(tmp_path)
+    for number in range(50):
+        cache.put(b"x" * 900, str(number))
+    assert 5_000 < sum(file.stat().st_size for file in tmp_path.iterdir()) < 12_000

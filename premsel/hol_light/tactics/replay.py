@@ -13,9 +13,10 @@ from premsel.hol_light.terms import constants
 from premsel.library.format import Inference, Proof
 
 _QUICK_SECONDS = 0.08
-_INSTANCE_SECONDS = 0.2
-_LATER_ROUNDS = ((0.5, 4), (1.5, 2))
-"""The seconds for each tactic, and how many of those that ran out of time get them."""
+_INSTANCE_SECONDS = 0.15
+_LATER_ROUNDS = ((0.5, 3), (1.2, 1))
+"""The seconds for each tactic, and how many of those that ran out of time get them. More would
+starve the search, which often finds other premises that replay easily."""
 
 
 def replay(target: Target, inference: Inference, trials: Trials, budget: Budget) -> Proof | None:
