@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from premsel.batch import prove_in_turn
+from premsel.budget import Budget
 from premsel.cli import common
 from premsel.cli.common import say
 from premsel.errors import PremselError
@@ -15,6 +16,8 @@ from premsel.hammer.selection import Steering
 from premsel.library.document import Goal
 from premsel.workspace import Workspace
 
+_PATIENCE_SECONDS = 3
+"""With no progress bar to watch, a longer wait gets a line on standard error."""
 _COLOURS = {Status.PROVED: "green", Status.UNCHECKED: "yellow", Status.ERROR: "red"}
 
 
@@ -86,9 +89,15 @@ def _attempt(workspace: Workspace, goal: Goal, steering: Steering, title: str) -
     from premsel.hammer.session import Observer
 
     with common.progress_bars() as bars:
-        task = bars.add_task(title, total=None)
+        task, clock = bars.add_task(title, total=None), Budget()
+
+        needs_notice = bars.disable
 
         def loading(what: str, share: float) -> None:
+            nonlocal needs_notice
+            if needs_notice and clock.spent > _PATIENCE_SECONDS:
+                needs_notice = False
+                common.complain(f"loading {what} and what follows. Later attempts will start warm.")
             bars.update(task, description=f"{title}: loading {what}", total=1, completed=share)
 
         def running(entry: object, state: str) -> None:

@@ -64,6 +64,8 @@ class Session:
             result = self._stored(goal, subgoals, result) if result.proof else _with_causes(result, scope)
         except OutOfTime:
             result = Result(Status.FAILED)
+        except RecursionError:
+            result = Result(Status.ERROR, message="The goal is nested too deeply to be translated.")
         except PremselError as error:
             result = Result(Status.ERROR, message=str(error))
         return replace(result, seconds=budget.spent)

@@ -71,7 +71,9 @@ class HolAttempt:
         claim, subgoals = self._goal.claim, []
         for goal in captured:
             # The author's own text is closer than the printer's to how the facts are written.
-            is_as_written = not claim.is_hole and claim.heading[-1].of(self._goal.source).endswith("`")
+            is_as_written = not claim.is_hole and any(
+                span.of(self._goal.source).endswith("`") for span in claim.heading
+            )
             text = goal.text.replace("\n?- ", " ==> ").replace("\n", " /\\ ")
             from_text = claim.features if is_as_written else statement_features(claim.names, text)
             subgoals.append(

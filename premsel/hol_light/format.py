@@ -11,6 +11,7 @@ from premsel.hol_light.installation import INSTALL, find_installation
 from premsel.hol_light.layout import layout, load_path
 from premsel.hol_light.matching import compare
 from premsel.hol_light.reading import reader
+from premsel.hol_light.reading.claims import claims
 from premsel.hol_light.reading.lexer import code_of
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Fact
@@ -28,7 +29,7 @@ class HolLight:
     schedule = Path(__file__).with_name("schedule.toml")
 
     scan = staticmethod(reader.scan)
-    claims = staticmethod(reader.claims)
+    claims = staticmethod(claims)
     compare = staticmethod(compare)
     edit = staticmethod(proof_edit)
 

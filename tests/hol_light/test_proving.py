@@ -164,3 +164,14 @@ def test_a_long_tactic_is_wrapped_at_the_holes_indentation(workspace, goal_in, f
     assert rest
     assert all(len(line) <= 82 and line.startswith("    A_") for line in rest)
     assert first.startswith("  ")
+
+
+def test_the_goal_stack_lends_no_theorem_that_it_has_not_got(workspace, goal_in):
+    for steps in ("", "e ‸CHEAT_TAC;;"):
+        text = f"let X = TRUTH;; g `F`;; {steps} let X = top_thm();;" + ("" if steps else " g ‸`F`;;")
+        assert workspace.prove(goal_in("a.ml", text), timeout=1).status is Status.FAILED
+
+
+def test_a_huge_statement_in_scope_is_passed_over(workspace, goal_in):
+    text = "let huge = new_definition(mk_eq(`huge:bool list`, mk_flist(replicate `T` 9000)));;\ng ‸`LENGTH [T] = 1`;;"
+    assert workspace.prove(goal_in("a.ml", text), steering=Steering(add=["huge"])).status is Status.PROVED

@@ -62,12 +62,17 @@ def test_files_as_users_save_them(variant):
             "let MY_TAC = REWRITE_TAC[A];; let RULE = REWRITE_RULE[A];; let F1 x = prove(x, T);; let TM = `x`;;",
             [],
         ),
+        (
+            "let A1 = prove(`p`,\nlet LEMMA = prove(`q`, T) in T THEN\nlet OTHER = prove(`q`, T) in T);;",
+            ["A1"],
+        ),
         ("let MAKE = let th = prove(`p`, T) in fun x -> let y = x in SPEC y th;;", []),
         ("let q = '\"' and b = '`';; (* \"*)\" *) let A1 = prove_by_refinement(`p`, [T]);;", ["A1"]),
     ],
 )
 def test_what_is_a_fact(text, names):
-    assert [fact.name for fact in facts(text)[0]] == names
+    found, diagnostics = facts(text)
+    assert ([fact.name for fact in found], diagnostics) == (names, [])
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,7 @@ def test_what_is_a_fact(text, names):
     ],
 )
 def test_a_half_typed_proof_costs_nothing_after_it(half, cause):
-    found, diagnostics = facts(f"let A1 = prove\n {half}\n\nlet B1 = prove(`q`, T);;\n")
+    found, diagnostics = facts(f'let A1 = prove\n {half}\n\nlet B1 = prove(`q`, LABEL_TAC "b");;\n')
     assert found[-1][:2] == ("B1", "q")
     assert [cause in entry.message for entry in diagnostics] == [True]
 
@@ -97,3 +102,11 @@ def test_the_core_is_what_hol_light_lists(installation, goal_in, workspace):
     listed = set(re.findall(r'^"(.*?)",', (installation.folder / "database.ml").read_text(), re.M))
     assert listed <= found
     assert len(found - listed) < 10
+
+
+def test_a_theorem_from_the_goal_stack_has_its_statement_citations_and_holes():
+    done, holed = facts(
+        "g `p`;;\ne(T[A1]);; (* x *)\nlet B1 = top_thm();;\ng `q`;; e CHEAT_TAC;; let C1 = top_thm();;"
+    )[0]
+    assert (done.name, done.statement, "A1" in done.cited, done.traits) == ("B1", "p", True, Trait.NONE)
+    assert (holed.name, holed.traits) == ("C1", Trait.UNFINISHED)

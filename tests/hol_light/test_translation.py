@@ -36,6 +36,7 @@ RISKY = [
 
 FALSE = [
     "F",
+    "assumed (x:A) ==> !x. assumed x",
     "?x y:A. ~(x = y)",
     "!x y:A. x = y",
     "!x y z:A. x = y \\/ y = z \\/ x = z",
@@ -70,7 +71,8 @@ def verdicts(workspace, goal_in):
     require(E.is_installed(), "E")
 
     def ask(statement, names, encoding, seconds):
-        goal = goal_in("a.ml", f"g ‸`{statement}`;;")
+        steps = "DISCH_TAC THEN " if statement.startswith("assumed") else ""
+        goal = goal_in("a.ml", f"let X = prove(`{statement}`, {steps}‸CHEAT_TAC);;")
         scope = workspace.library.scope(goal.document, goal.phrase)
         with closing(
             workspace.format_of(goal.document).attempt(

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from premsel.hol_light.checker.connection import ocaml_string
 from premsel.hol_light.layout import HolLayout, Stretch
 from premsel.hol_light.reading import reader
+from premsel.hol_light.reading.claims import claims
 from premsel.hol_light.reading.directives import ModuleEnd, ModuleStart
 from premsel.hol_light.reading.lexer import GOAL_START
 from premsel.library.document import Document
@@ -134,7 +135,8 @@ def _shorten_all(document: Document, sources: list[str], runs_steps: bool) -> It
         elif _SEARCH_DATABASE.match(source):
             source = ""
         elif GOAL_START.match(source) and not runs_steps and not phrase.diagnostics:
-            source = source[: reader.claims(source)[0].proof.start].removesuffix(";;") + ";; e Premsel.pass;;"
+            steps, is_open = claims(source)[0].proof, claims(source)[0].is_open
+            source = source if is_open else Edit(steps, " e Premsel.pass;;").applied(source)
         is_complete = not source or source.endswith(";;") or isinstance(phrase.directive, ModuleStart)
         yield source if is_complete else source + "\n;;"
 

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 
 from premsel.errors import PremselError
-from premsel.hol_light.reading.lexer import NAME, TACTICALS, code_of
-from premsel.hol_light.reading.reader import HOLE
+from premsel.hol_light.reading.claims import HOLE
+from premsel.hol_light.reading.lexer import GOAL_RESULT, NAME, TACTICALS, code_of
 from premsel.hol_light.reading.syntax import atoms, bindings, prove_calls
 from premsel.library.document import Goal
 from premsel.library.text import Edit, Span
@@ -36,7 +36,9 @@ class Site:
             edits.append(Edit(keyword, f"(Premsel.last {keyword.of(self._source)})"))
         elif not self._is_hole:
             ending = "" if self._source[: self._proof.start].endswith(";;") else ";;"
-            edits = [Edit(self._proof, f"{ending} e({tactic});; ignore(top_thm())")]
+            edits = [Edit(self._proof, f"{ending} e({tactic});; ignore(top_thm());;")]
+        if result := GOAL_RESULT.search(self._code):
+            edits.append(Edit(Span(*result.span()), "();;"))
         for at in range(0, len(self._skippable), 4):
             keyword, script = Span(*self._skippable[at : at + 2]), Span(*self._skippable[at + 2 : at + 4])
             if not script.touches(self._proof.start):

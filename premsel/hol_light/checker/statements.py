@@ -5,8 +5,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from premsel.budget import Budget
 from premsel.hol_light.checker.connection import Connection
 from premsel.hol_light.reading.quotations import statement_features, tidy
@@ -20,6 +18,8 @@ from premsel.ranking.features import Kind, without
 
 _BATCH = 500
 _NOT_A_THEOREM = "null"
+_LONGEST_EXPORT = 60_000
+"""A longer statement is of no use to a prover, and may be too deep for our recursion."""
 
 
 class Statement:
@@ -51,9 +51,8 @@ class Statements:
         with self._lock:
             wanted = [premise for premise in premises if premise.name not in self._known]
             for premise, export in _exports(self._toplevel, wanted, False, self._budget):
-                self._known[premise.name] = (
-                    _statement(export) if export not in (None, _NOT_A_THEOREM) else None
-                )
+                is_usable = export and export != _NOT_A_THEOREM and len(export) <= _LONGEST_EXPORT
+                self._known[premise.name] = _statement(export) if is_usable else None
         return {premise: statement for premise in premises if (statement := self._known[premise.name])}
 
 
@@ -88,6 +87,8 @@ def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None
 def _description(premise: Premise, export: str) -> Description:
     if export == _NOT_A_THEOREM:
         return Description(None, b"")
+    if len(export) > _LONGEST_EXPORT:
+        return Description("", premise.fact.features)
     statement, fact = Statement(export), premise.fact
     from_text = (
         statement_features([fact.name], statement.printed)
@@ -110,5 +111,6 @@ def _exports(
     elif len(premises) == 1:
         yield premises[0], None if "Unbound" in reply.text else _NOT_A_THEOREM
     else:
-        for half in np.array_split(np.arange(len(premises)), min(len(premises), 8)):
-            yield from _exports(toplevel, premises[half[0] : half[-1] + 1], is_printed, budget)
+        size = -(-len(premises) // 8)
+        for start in range(0, len(premises), size):
+            yield from _exports(toplevel, premises[start : start + size], is_printed, budget)

@@ -28,22 +28,9 @@ _QUOTATION_OVERRUN = re.compile(
 _MODULE_END = re.compile(r"end\b(?:\s*;;)?")
 _MODULE_HEADER = re.compile(r"module\s+(?!type\b).*=\s*struct", re.S)
 _LAST_WORD = re.compile(r"[\w']*$")
-_WANTS_OPERAND = {
-    "in",
-    "then",
-    "else",
-    "do",
-    "begin",
-    "try",
-    "match",
-    "if",
-    "when",
-    "while",
-    "let",
-    "o",
-    "or",
-}
+_WANTS_OPERAND = re.compile("|".join(("in|then|else|do|begin|try|match|if|when|while|let|o|or", *TACTICALS)))
 _GOAL_STEP = re.compile(r"(?:e\b(?!')|b\s*\(\s*\)|r\s*\(?\d)")
+GOAL_RESULT = re.compile(rf"let\s+({NAME})\s*=\s*top_thm\s*\(\s*\)[\s;]*\Z")
 GOAL_START = re.compile(r"g[\s(]*(?=`)")
 
 
@@ -52,6 +39,7 @@ class Lexed(NamedTuple):
     code: str
     problem: Diagnostic | None = None
     """Something that is opened and never closed."""
+    is_cut_short: bool = False
 
     @property
     def end(self) -> int:
@@ -59,14 +47,16 @@ class Lexed(NamedTuple):
 
 
 def phrases(text: str, offset: int = 0) -> Iterator[Lexed]:
-    """A `g` and the `e` steps after it make one phrase; a module's header and `end` make one each."""
+    """A `g`, its `e` steps and its `top_thm` make one phrase. A module's header and `end` make one each."""
     upcoming = _phrase(text, offset)
     while current := upcoming:
         upcoming = _phrase(text, current.end)
-        if GOAL_START.match(current.code):
-            while upcoming and not (current.problem or upcoming.problem) and _GOAL_STEP.match(upcoming.code):
-                current = current._replace(
-                    code=current.code.ljust(upcoming.start - current.start) + upcoming.code
+        goes_on = bool(GOAL_START.match(current.code)) and not current.problem
+        while goes_on and upcoming and not (upcoming.problem or upcoming.is_cut_short):
+            goes_on = bool(_GOAL_STEP.match(upcoming.code))
+            if goes_on or GOAL_RESULT.match(upcoming.code):
+                current = Lexed(
+                    current.start, current.code.ljust(upcoming.start - current.start) + upcoming.code
                 )
                 upcoming = _phrase(text, current.end)
         yield current
@@ -80,7 +70,7 @@ def code_of(source: str) -> str:
     return code.ljust(len(source))
 
 
-def _phrase(text: str, offset: int) -> Lexed | None:
+def _phrase(text: str, offset: int, *, recovers: bool = True) -> Lexed | None:
     start = _skip_gap(text, offset)
     if start == len(text):
         return None
@@ -112,7 +102,7 @@ def _phrase(text: str, offset: int) -> Lexed | None:
                     return unclosed(at, "quotation", at + overrun.start() + 2 * (overrun[0][0] == ";"))
                 if position == at + 1 or text[position - 1] != "`":
                     return unclosed(at, "quotation", position)
-            elif first == '"' and position == at + 1:
+            elif first == '"' and (position == at + 1 or _NEW_THEOREM.search(match[0])):
                 return unclosed(at, "string", (text + "\n").index("\n", at))
             pieces += text[copied:at], {"(": " ", "'": '"'}.get(first, first) * (position - at)
             copied = position
@@ -131,23 +121,31 @@ def _phrase(text: str, offset: int) -> Lexed | None:
                 blocks.append(word)
             elif word == "end" and blocks:
                 blocks.pop()
-            elif not blocks and (word == "end" or _starts_item(code(at), text, at)):
+            elif not blocks and (word == "end" or _ends_expression(code(at))):
                 return Lexed(start, code(at).rstrip() or " ")
+            elif not blocks and recovers and _interrupts_script(code(at), text, at):
+                return Lexed(start, code(at).rstrip(), is_cut_short=True)
         elif at == start and match[0] == "begin":
             blocks.append("begin")
     return Lexed(start, code(len(text)).rstrip() or " ")
 
 
-def _starts_item(before: str, text: str, at: int) -> bool:
-    """Whether a `let`, `module` or `open` begins a phrase although no `;;` precedes it."""
+def _ends_expression(before: str) -> bool:
+    """If so, a `let`, `module` or `open` after it begins a phrase, although there is no `;;`."""
     before = before.rstrip()
     word = _LAST_WORD.search(before[-12:])
     if word and word[0]:
-        if word[0] in TACTICALS:
-            # A script that stops in mid-air while it is being typed.
-            return _NEW_THEOREM.match(text, at - 1) is not None
-        return word[0] not in _WANTS_OPERAND
-    return before[-1:] in ')]}`"' or (before[-1] in ",[" and _NEW_THEOREM.match(text, at - 1) is not None)
+        return not _WANTS_OPERAND.fullmatch(word[0])
+    return before[-1:] in ')]}`"'
+
+
+def _interrupts_script(before: str, text: str, at: int) -> bool:
+    """Whether a new theorem starts here, in a script that is still being typed. A local one has an `in`."""
+    if not _NEW_THEOREM.match(text, at - 1) or not before.rstrip().endswith((",", "[", *TACTICALS)):
+        return False
+    ahead = _phrase(text, at, recovers=False)
+    words = re.findall(r"\b(?:let|in)\b(?!')", ahead.code if ahead else "")
+    return words.count("let") > words.count("in")
 
 
 def _skip_gap(text: str, offset: int) -> int:

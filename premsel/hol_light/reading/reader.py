@@ -1,20 +1,17 @@
-"""Reads the facts and goals of each phrase."""
+"""Reads the facts of each phrase."""
 
 import re
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import accumulate
 
 from premsel.hol_light.reading import lexer
+from premsel.hol_light.reading.claims import interactive_claim
 from premsel.hol_light.reading.directives import directive
 from premsel.hol_light.reading.quotations import conjuncts, statement_features, tidy
 from premsel.hol_light.reading.rules import DEFINES, makes_theorems
-from premsel.hol_light.reading.syntax import Binding, ProveCall, bindings, prove_calls
-from premsel.library.facts import Claim, Diagnostic, Fact, Phrase, Trait
-from premsel.library.text import MAX_NESTING, Span
+from premsel.hol_light.reading.syntax import Binding, ProveCall, bindings, prove_calls, too_deep
+from premsel.library.facts import Diagnostic, Fact, Phrase, Trait
 
-HOLE = re.compile(r"CHEAT_TAC(?<![\w'.]CHEAT_TAC)(?![\w'])")
 QUALIFIED_NAME = re.compile(rf"{lexer.NAME}(?:\.{lexer.NAME})*")
 QUOTATION = re.compile(r"`+")
 
@@ -32,34 +29,15 @@ _NEVER_A_FACT = re.compile(r"\w*_TAC|THENL?|REPEAT")
 def scan(text: str, offset: int) -> Iterator[tuple[int, int, Phrase]]:
     for lexed in lexer.phrases(text, offset):
         source = text[lexed.start : lexed.end]
-        if too_deep := _too_deep(source):
-            phrase = Phrase(diagnostics=(too_deep,))
+        if refusal := too_deep(source):
+            phrase = Phrase(diagnostics=(refusal,))
         else:
             phrase = _read(source, lexed.code)
         if lexed.problem:
             phrase = phrase._replace(diagnostics=(lexed.problem,), unterminated=True)
+        elif lexed.is_cut_short:
+            phrase = phrase._replace(unterminated=True)
         yield lexed.start, lexed.end, phrase
-
-
-@lru_cache(64)
-def claims(source: str) -> list[Claim]:
-    """Each `prove` call and `g` goal, then each hole."""
-    code = lexer.code_of(source)
-    if _too_deep(source):
-        return []
-    bound, found = bindings(code), list[Claim]()
-    if opening := lexer.GOAL_START.match(code):
-        found.append(_interactive_claim(source, code, opening.end()))
-    for call in prove_calls(code):
-        found.append(_theorem_claim(source, code, call, bound))
-    theorems = list(found)
-    for hole in HOLE.finditer(code):
-        span = Span(*hole.span())
-        around = [claim for claim in theorems if claim.proof.touches(span.start)]
-        if around or re.match(r"e\b", code):
-            outer = around[-1] if around else Claim((), "", b"", (), span, span, True)
-            found.append(outer._replace(heading=(span,), extent=span, proof=span, is_open=True, is_hole=True))
-    return found
 
 
 def _read(source: str, code: str) -> Phrase:
@@ -72,6 +50,12 @@ def _read(source: str, code: str) -> Phrase:
         if not binding.is_local:
             facts += _facts(source, code, binding, calls)
             offsets += [offset for _, offset in binding.names]
+    if (goal := interactive_claim(source, code)) and goal.names:
+        cited, traits = _citations(goal.proof.of(code), has_proof=not goal.is_open)
+        facts, offsets = (
+            [Fact(goal.names[0], goal.statement, goal.features, cited, int(traits))],
+            [goal.heading[1].start],
+        )
     unclosed = [call for call in calls if not call.is_closed]
     is_open = (
         "CHEAT_TAC" in code
@@ -95,12 +79,7 @@ def _facts(source: str, code: str, binding: Binding, calls: list[ProveCall]) -> 
     if binding.is_function or not names or not (call or makes_theorems(names, result)):
         text = tidy(binding.value.of(source)[:200])
         return [Fact(name, text, b"", (), int(Trait.OTHER_VALUE | Trait.UNSTATED)) for name in names]
-    value = binding.value.of(code)
-    mentioned = dict.fromkeys(QUALIFIED_NAME.findall(value))
-    cited = tuple(sys.intern(name) for name in mentioned if not _NEVER_A_FACT.fullmatch(name))
-    traits = Trait.NONE
-    if "CHEAT_TAC" in mentioned or "mk_thm" in mentioned or (call and not call.script.of(code)):
-        traits |= Trait.UNFINISHED
+    cited, traits = _citations(binding.value.of(code), has_proof=not call or bool(call.script.of(code)))
     if not call and DEFINES.search(result):
         traits |= Trait.DEFINITION
     stating = call.statement if call else binding.result
@@ -117,6 +96,13 @@ def _facts(source: str, code: str, binding: Binding, calls: list[ProveCall]) -> 
         Fact(name, text, statement_features([name], hints), cited, int(traits | Trait.UNSTATED))
         for name in names
     ]
+
+
+def _citations(code: str, *, has_proof: bool) -> tuple[tuple[str, ...], Trait]:
+    mentioned = dict.fromkeys(QUALIFIED_NAME.findall(code))
+    is_finished = has_proof and "CHEAT_TAC" not in mentioned and "mk_thm" not in mentioned
+    cited = tuple(sys.intern(name) for name in mentioned if not _NEVER_A_FACT.fullmatch(name))
+    return cited, Trait.NONE if is_finished else Trait.UNFINISHED
 
 
 def _own_call(code: str, binding: Binding, calls: list[ProveCall]) -> ProveCall | None:
@@ -145,47 +131,3 @@ def _skippable(code: str, bound: list[Binding], calls: list[ProveCall]) -> tuple
                 spans += (*call.keyword, *call.script)
             position = call.script.end
     return tuple(spans)
-
-
-def _theorem_claim(source: str, code: str, call: ProveCall, bound: list[Binding]) -> Claim:
-    holders = [binding for binding in bound if binding.result.touches(call.keyword.start)]
-    named = holders[-1].names if holders else []
-    names = tuple(name for name, _ in named)
-    statement = tidy(call.statement.of(source))
-    heading = (
-        *(Span(offset, offset + len(name)) for name, offset in named),
-        Span(call.keyword.start, call.statement.end),
-    )
-    is_whole_phrase = (
-        bool(holders) and sum(not binding.is_local for binding in bound) == 1 and not holders[-1].is_local
-    )
-    extent = Span(0, len(source)) if is_whole_phrase else Span(heading[0].start, call.script.end)
-    is_open = not call.script.of(code)
-    return Claim(
-        names, statement, statement_features(names, statement), heading, extent, call.script, is_open
-    )
-
-
-def _interactive_claim(source: str, code: str, quotation_start: int) -> Claim:
-    quotation_end = len(code) - len(code[quotation_start:].lstrip("`"))
-    statement = tidy(source[quotation_start:quotation_end])
-    steps = code.find(";;", quotation_end)
-    proof = Span(len(code) if steps < 0 else steps + 2, len(code))
-    heading = (Span(0, quotation_end),)
-    return Claim(
-        (),
-        statement,
-        statement_features((), statement),
-        heading,
-        Span(0, len(code)),
-        proof,
-        not proof.of(code),
-    )
-
-
-def _too_deep(source: str) -> Diagnostic | None:
-    if source.count("(") + source.count("[") > MAX_NESTING:
-        depths = accumulate(1 if bracket in "([" else -1 for bracket in re.findall(r"[()\[\]]", source))
-        if max(depths) > MAX_NESTING:
-            return Diagnostic(Span(0, 1), f"This is nested more deeply than the limit of {MAX_NESTING}.")
-    return None

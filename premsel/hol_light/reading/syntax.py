@@ -6,10 +6,12 @@ Everything here works on a phrase's code (see `lexer.py`).
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from premsel.hol_light.reading.lexer import NAME
-from premsel.library.text import Span
+from premsel.library.facts import Diagnostic
+from premsel.library.text import MAX_NESTING, Span
 
 _LET_WORDS = re.compile(r"(?:let(?<![\w']let)|in(?<![\w']in)|and(?<![\w']and))(?![\w'])")
 _BRACKETS = re.compile(r"[()\[\]]")
@@ -121,6 +123,14 @@ def atoms(code: str) -> list[str]:
             position = (closing_bracket(code, position) or len(code)) + 1
         found.append(code[match.start(1) : position])
     return found
+
+
+def too_deep(source: str) -> Diagnostic | None:
+    if source.count("(") + source.count("[") > MAX_NESTING:
+        depths = accumulate(1 if bracket in "([" else -1 for bracket in re.findall(r"[()\[\]]", source))
+        if max(depths) > MAX_NESTING:
+            return Diagnostic(Span(0, 1), f"This is nested more deeply than the limit of {MAX_NESTING}.")
+    return None
 
 
 def trimmed(code: str, start: int, end: int) -> Span:

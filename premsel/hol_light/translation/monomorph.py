@@ -7,6 +7,7 @@ types. Instances bring new constants, which a later round may build on, at a low
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from premsel.budget import Budget, OutOfTime
 from premsel.hol_light.terms import Const, Type
 from premsel.hol_light.translation.parts import Part
 
@@ -21,13 +22,15 @@ _GOAL_WORTH, _LATER_WORTH = 3.0, 1.0
 _Worths = dict[str, dict[Type, float]]
 
 
-def instances(goal: Iterable[Const], parts: Sequence[Part]) -> list[list[Substitution]]:
+def instances(goal: Iterable[Const], parts: Sequence[Part], budget: Budget) -> list[list[Substitution]]:
     """For each part, the substitutions that make its instances."""
     worths: _Worths = {}
     _add(worths, goal, _GOAL_WORTH)
     chosen: list[list[Substitution]] = [[] if part.type_variables else [()] for part in parts]
     for round_number, limit in enumerate(_INSTANCES_PER_ROUND):
         for part, substitutions in zip(parts, chosen, strict=True):
+            if budget.over:
+                raise OutOfTime
             if part.type_variables:
                 ranked = [found for found in _matches(part, worths) if found not in substitutions]
                 substitutions += ranked[

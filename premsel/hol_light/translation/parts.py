@@ -18,6 +18,7 @@ from premsel.hol_light.terms import (
     operands,
     quantified,
     strip_binder,
+    substituted,
     subterms,
     type_variables,
 )
@@ -57,7 +58,16 @@ def sides_of(fact: Term, path: str = "") -> Iterator[tuple[str, Term]]:
 
 def goal_formula(assumptions: Sequence[Term], conclusion: Term) -> Term:
     """One formula, whose free variables stand for the goal's outermost ones."""
-    _, formula = strip_binder(conclusion)
+    variables, formula = strip_binder(conclusion)
+    taken = {variable.name for term in (*assumptions, conclusion) for variable in free_variables(term)}
+    for variable in variables:
+        # A free variable is known by its name. GEN_TAC makes the same choice of a new one.
+        name = variable.name
+        while name in taken:
+            name += "'"
+        taken.add(name)
+        if name != variable.name:
+            formula = substituted(formula, {variable: variable._replace(name=name)})
     for assumption in reversed(assumptions):
         formula = connective("==>", assumption, formula)
     return _extensional(formula, is_wanted=True)

@@ -41,7 +41,7 @@ def build(goal: Part, facts: Sequence[tuple[int, Part]], encoding: str, budget: 
         raise PremselError(f"There is no encoding {encoding!r}. Use {TAGS}, {SORTS} or {ARITHMETIC}.")
     parts = [part for _, part in facts]
     chosen: list[list[Substitution]] = (
-        [[()]] * len(parts) if encoding == TAGS else instances(goal.constants, parts)
+        [[()]] * len(parts) if encoding == TAGS else instances(goal.constants, parts, budget)
     )
     pieces, axioms = [_instance(goal, (), encoding)], []
     for (label, part), substitutions in zip(facts, chosen, strict=True):

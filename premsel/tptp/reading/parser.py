@@ -99,7 +99,6 @@ class Annotated(NamedTuple):
     name: str
     role: str
     formula: Term
-    is_typed: bool
     statement: str
     parents: tuple[str, ...] | None
     """None if no inference is recorded."""
@@ -181,8 +180,7 @@ class _Parser:
             source_span = self._span(first, self._next)
             if self._take(","):
                 self._general()
-        typed = self._language == "tff"
-        return Annotated(name, role, formula, typed, statement, parents, name_span, formula_span, source_span)
+        return Annotated(name, role, formula, statement, parents, name_span, formula_span, source_span)
 
     def _declaration(self) -> Declaration:
         if self._take("("):

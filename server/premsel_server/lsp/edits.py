@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from premsel.errors import PremselError
 from premsel.hammer.result import Result
@@ -36,6 +37,8 @@ class Editor:
             problem = "The text kept changing."
         except PremselError as error:
             problem = str(error)
+        except JsonRpcException:
+            problem = "The editor does not take edits."
         proofs = " and ".join(result.proof.text for result in proved.values() if result.proof)
         self._server.tell(types.MessageType.Warning, f"{problem} This proof was not inserted: {proofs}")
         return False

@@ -1,0 +1,67 @@
+"""Reads the goals of one phrase."""
+
+import re
+from functools import lru_cache
+
+from premsel.hol_light.reading import lexer
+from premsel.hol_light.reading.quotations import statement_features, tidy
+from premsel.hol_light.reading.syntax import Binding, ProveCall, bindings, prove_calls, too_deep
+from premsel.library.facts import Claim
+from premsel.library.text import Span
+
+HOLE = re.compile(r"CHEAT_TAC(?<![\w'.]CHEAT_TAC)(?![\w'])")
+
+
+@lru_cache(64)
+def claims(source: str) -> list[Claim]:
+    """Each `prove` call and `g` goal, then each hole."""
+    code = lexer.code_of(source)
+    if too_deep(source):
+        return []
+    bound, found = bindings(code), list[Claim]()
+    if interactive := interactive_claim(source, code):
+        found.append(interactive)
+    for call in prove_calls(code):
+        found.append(_theorem_claim(source, code, call, bound))
+    theorems = list(found)
+    for hole in HOLE.finditer(code):
+        span = Span(*hole.span())
+        around = [claim for claim in theorems if claim.proof.touches(span.start)]
+        if around or re.match(r"e\b", code):
+            outer = around[-1] if around else Claim((), "", b"", (), span, span, True)
+            found.append(outer._replace(heading=(span,), extent=span, proof=span, is_open=True, is_hole=True))
+    return found
+
+
+def _theorem_claim(source: str, code: str, call: ProveCall, bound: list[Binding]) -> Claim:
+    holders = [binding for binding in bound if binding.result.touches(call.keyword.start)]
+    named = holders[-1].names if holders else []
+    names = tuple(name for name, _ in named)
+    statement = tidy(call.statement.of(source))
+    heading = (
+        *(Span(offset, offset + len(name)) for name, offset in named),
+        Span(call.keyword.start, call.statement.end),
+    )
+    is_whole_phrase = (
+        bool(holders) and sum(not binding.is_local for binding in bound) == 1 and not holders[-1].is_local
+    )
+    extent = Span(0, len(source)) if is_whole_phrase else Span(heading[0].start, call.script.end)
+    is_open = not call.script.of(code)
+    return Claim(
+        names, statement, statement_features(names, statement), heading, extent, call.script, is_open
+    )
+
+
+def interactive_claim(source: str, code: str) -> Claim | None:
+    """The goal of a `g` phrase. Its proof is the steps, up to any binding of `top_thm()`."""
+    if not (opening := lexer.GOAL_START.match(code)):
+        return None
+    quotation_end = len(code) - len(code[opening.end() :].lstrip("`"))
+    statement, result = tidy(source[opening.end() : quotation_end]), lexer.GOAL_RESULT.search(code)
+    end = len(code[: result.start() if result else None].rstrip())
+    steps = code.find(";;", quotation_end, end)
+    proof = Span(end if steps < 0 else steps + 2, end)
+    names, named = ((result[1],), (Span(*result.span(1)),)) if result else ((), ())
+    heading = (Span(0, quotation_end), *named)
+    features = statement_features(names, statement)
+    return Claim(names, statement, features, heading, Span(0, len(code)), proof, not proof.of(code))
