@@ -13,7 +13,7 @@ from premsel.hammer.selection import Selection
 from premsel.library.format import Attempt, Inference, Proof
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
-from premsel.provers.instances import instantiations
+from premsel.provers.instances import usage
 from premsel.provers.prover import Prover, Verdict
 from premsel.provers.runner import Runner
 
@@ -125,7 +125,7 @@ class Search:
         if len(needed.labels) < len(core.labels) and not self._is_new(entry, needed):
             return Loss.FINAL
         self._unchecked.append(premises)
-        inference = Inference(premises, needed, entry.encoding, partial(instantiations, self._tools.runner))
+        inference = Inference(premises, entry.encoding, partial(usage, self._tools.runner))
         proof = self._attempt.replay(self._subgoal, inference, budget)
         return self._proved(proof) if proof else Loss.FINAL
 

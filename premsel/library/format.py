@@ -15,7 +15,7 @@ from premsel.library.text import Edit, Span
 
 if TYPE_CHECKING:
     from premsel.logic.problem import Problem
-    from premsel.provers.instances import Instantiation
+    from premsel.provers.instances import Usage
 
 Opener = Callable[[Path], Document]
 """Gives the current version of a file, or raises PremselError."""
@@ -48,10 +48,9 @@ class Inference(NamedTuple):
     """A prover's claim that a subgoal follows from these premises alone."""
 
     premises: tuple[Premise, ...]
-    problem: Problem
     encoding: str
-    instances: Callable[[Problem, Budget], Sequence[Instantiation]]
-    """Proves a problem again, to learn at which terms the proof uses its axioms."""
+    usage: Callable[[Problem, Budget], Usage | None]
+    """Proves a problem, and says which axioms the proof uses at which terms."""
 
 
 def ignore(*_arguments: object) -> None:

@@ -28,12 +28,20 @@ class Instantiation(NamedTuple):
     """By the place of the variable. Those that involve the prover's own symbols are missing."""
 
 
-def instantiations(runner: Runner, problem: Problem, budget: Budget) -> list[Instantiation]:
+class Usage(NamedTuple):
+    axioms: frozenset[int]
+    instantiations: list[Instantiation]
+
+
+def usage(runner: Runner, problem: Problem, budget: Budget) -> Usage | None:
+    """None if cvc5 finds no proof."""
     axioms = [
         axiom._replace(formula=Formula(_marked(axiom.formula.term, number)))
         for number, axiom in enumerate(problem.axioms)
     ]
     answer = runner.run(CVC5, _OPTIONS, replace(problem, axioms=tuple(axioms)), budget)
+    if answer.verdict is not Verdict.THEOREM:
+        return None
     symbols = {identifier(symbol): symbol for symbol in problem.symbols}
 
     def term(expression: Any, named: dict[str, Any]) -> Application:
@@ -49,7 +57,7 @@ def instantiations(runner: Runner, problem: Problem, budget: Budget) -> list[Ins
         )
 
     found = []
-    for entry in _expressions(answer.output) if answer.verdict is Verdict.THEOREM else ():
+    for entry in _expressions(answer.output):
         if entry[:1] == ["instantiations"]:
             quantifier = entry[1]
             while quantifier[0] == "let":
@@ -63,7 +71,7 @@ def instantiations(runner: Runner, problem: Problem, budget: Budget) -> list[Ins
                         with suppress(KeyError):
                             values[int(mark[2])] = term(expression, {})
                 found += [] if axiom is None else [Instantiation(axiom, values)]
-    return found
+    return Usage(answer.used, found)
 
 
 def _marked(formula: Term, axiom: int) -> Term:

@@ -101,6 +101,12 @@ class Trials:
         outcome = json.loads(answer or '"failed"')
         return Outcome(outcome) if isinstance(outcome, float) else Outcome(None, outcome == "timeout")
 
+    def split(self, tactic: str, subgoal: int, budget: Budget) -> dict[int, Captured]:
+        """What a tactic leaves, under numbers that `run` knows for as long as this fork lives."""
+        answer = self.ask(f"Premsel.split {subgoal} ({tactic});;", _GRACE_SECONDS, budget)
+        first, goals = json.loads(answer or "[0, []]")
+        return dict(enumerate(map(_captured, goals), first))
+
     def ask(self, phrase: str, seconds: float, budget: Budget) -> str | None:
         try:
             self._toplevel = self._toplevel or Connection.to(self._socket)

@@ -75,9 +75,17 @@ module Premsel = struct
   (* The number of axioms that did not come from passing a hole. *)
   let say_axioms () = say (string_of_int (length (axioms()) - !holes_passed))
 
-  let say_captured () =
+  let say_goals goals =
     let say_formula tm = say "["; say_term tm; say ","; say_string (string_of_term tm); say "]" in
-    say_list (fun (asl,w) -> say_list say_formula (rev (w :: map (concl o snd) asl))) !captured
+    say_list (fun (asl,w) -> say_list say_formula (rev (w :: map (concl o snd) asl))) goals
+  let say_captured () = say_goals (!captured)
+
+  (* Captures the subgoals that a tactic leaves of a captured goal, too. *)
+  let split number (tactic:tactic) =
+    let _,left,_ = tactic (el number !captured) in
+    let first = length (!captured) in
+    captured := !captured @ left;
+    say "["; say (string_of_int first); say ","; say_goals left; say "]"
 
   (* The tactic comes as a function, so that making it is watched as closely as running it. *)
   let closing (tactic:unit->tactic) ((asl,w) as g) =

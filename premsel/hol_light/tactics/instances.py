@@ -22,34 +22,40 @@ from premsel.hol_light.terms import (
     strip_binder,
 )
 from premsel.hol_light.translation.first_order import Meaning
-from premsel.hol_light.translation.parts import sides_of
+from premsel.hol_light.translation.parts import Part, sides_of
 from premsel.hol_light.translation.problems import SORTS, TAGS, Instance, build, meanings
 from premsel.library.format import Inference
 from premsel.library.scope import Premise
 from premsel.logic import terms as logic
 
-_SECONDS = 0.6
+_SECONDS = 0.4
 _MOST_STEPS = 30
 
 
 class Instances(NamedTuple):
+    premises: list[Premise]
+    """Those that this subgoal needs."""
     steps: list[Step]
     incomplete: set[Premise]
     """The premises that are also needed in ways that no step can express."""
 
 
-def instance_steps(target: Target, inference: Inference, trials: Trials, budget: Budget) -> Instances:
+def instances_for(
+    target: Target, formula: Part, inference: Inference, trials: Trials, budget: Budget
+) -> Instances | None:
+    """None if the prover does not get `formula`, the target's, from the inference's premises."""
     statements = target.statements.of(inference.premises)
-    problem, encoding = inference.problem, inference.encoding
-    if encoding == TAGS:
-        facts = [
-            (premise.position, part) for premise, statement in statements.items() for part in statement.parts
-        ]
-        problem, encoding = build(target.formula, facts, SORTS, budget), SORTS
-    known = meanings(problem, target.formula, encoding)
+    encoding = SORTS if inference.encoding == TAGS else inference.encoding
+    facts = [
+        (premise.position, part) for premise, statement in statements.items() for part in statement.parts
+    ]
+    problem = build(formula, facts, encoding, budget)
+    if (usage := inference.usage(problem, budget.within(_SECONDS))) is None:
+        return None
+    known, labels = meanings(problem, formula, encoding), problem.keeping(usage.axioms).labels
     premises = {premise.position: premise for premise in statements}
     steps, expressed, incomplete = dict[Step, None](), set[Premise](), set[Premise]()
-    for number, values in inference.instances(problem, budget.within(_SECONDS)):
+    for number, values in usage.instantiations:
         _, label, origin = problem.axioms[number]
         if label is None or not isinstance(origin, Instance):
             continue
@@ -68,7 +74,8 @@ def instance_steps(target: Target, inference: Inference, trials: Trials, budget:
             expressed.add(premise)
         if len(spellings) < len(outermost):
             incomplete.add(premise)
-    return Instances(list(steps), incomplete | (statements.keys() - expressed))
+    needed = [premises[label] for label in labels]
+    return Instances(needed, list(steps), incomplete | (set(needed) - expressed))
 
 
 def _specialised(theorem: str, path: str, spellings: list[str]) -> str:

@@ -13,6 +13,8 @@ from premsel.hol_light.terms import Const, Term, operands, subterms
 from premsel.hol_light.translation.parts import Part, goal_formula
 from premsel.library.scope import Premise, Scope
 
+_EXTENSIONALITY = {"set": "EXTENSION", "function": "FUN_EQ_THM"}
+
 
 class Theorem(NamedTuple):
     """An item of a tactic's list."""
@@ -97,16 +99,16 @@ class Target:
             "set" if type.arguments[1].name == "bool" else "function" for type in types if type.name == "fun"
         }
 
+    def extensionality(self, kind: str) -> list[Theorem]:
+        """The rule for equal sets or equal functions, if the subgoal has such an equation."""
+        return self.helpers(_EXTENSIONALITY[kind]) if kind in self.equated_types else []
+
     def assuming(self, name: str) -> str:
         """The form of a tactic that uses the assumptions, if there are any."""
         if not self.goal.assumptions:
             return name
-        return with_assumptions(name)
+        return f"ASM {name}" if name == "SET_TAC" else f"ASM_{name}"
 
     def helpers(self, *names: str) -> list[Theorem]:
         """Those of the core's standard theorems that are in scope."""
         return [Theorem.named(premise) for premise in map(self.scope.lookup, names) if premise]
-
-
-def with_assumptions(name: str) -> str:
-    return f"ASM {name}" if name == "SET_TAC" else f"ASM_{name}"

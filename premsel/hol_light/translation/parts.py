@@ -56,7 +56,7 @@ def sides_of(fact: Term, path: str = "") -> Iterator[tuple[str, Term]]:
         yield path, fact
 
 
-def goal_formula(assumptions: Sequence[Term], conclusion: Term) -> Term:
+def goal_formula(assumptions: Sequence[Term], conclusion: Term, *, is_pointwise: bool = True) -> Term:
     """One formula, whose free variables stand for the goal's outermost ones."""
     variables, formula = strip_binder(conclusion)
     taken = {variable.name for term in (*assumptions, conclusion) for variable in free_variables(term)}
@@ -70,7 +70,7 @@ def goal_formula(assumptions: Sequence[Term], conclusion: Term) -> Term:
             formula = substituted(formula, {variable: variable._replace(name=name)})
     for assumption in reversed(assumptions):
         formula = connective("==>", assumption, formula)
-    return _extensional(formula, is_wanted=True)
+    return _extensional(formula, is_wanted=True) if is_pointwise else formula
 
 
 def _conjuncts(term: Term) -> Iterator[Term]:
