@@ -55,7 +55,7 @@ class Matrix:
         if len(items):
             place[columns] = np.arange(len(columns))
         is_old, hits = columns < width, place[items] >= 0
-        chosen = self._by_column[:, columns[is_old]]
+        chosen = csc_array(self._by_column[:, columns[is_old]])
         return Selection(chosen, is_old, owners[hits] + settled, place[items[hits]], len(self.sizes))
 
 

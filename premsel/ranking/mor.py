@@ -33,7 +33,9 @@ class MorCg:
         facts, goal, _ = unit_vectors(query, self.weighting)
         size, transposed = len(query.corpus), facts.T
         system = LinearOperator(
-            (size, size), lambda duals: facts @ (transposed @ duals) + RIDGE * duals, dtype=np.float32
+            shape=(size, size),
+            matvec=lambda duals: facts @ (transposed @ duals) + RIDGE * duals,
+            dtype=np.float32,
         )
         duals, _ = cg(system, facts @ goal, rtol=1e-4, maxiter=100)
         return np.asarray(query.corpus.usage(np.arange(size)).T @ duals)

@@ -13,7 +13,9 @@ from premsel.hol_light.checker.connection import Connection, Died
 from premsel.hol_light.checker.site import FINISHED, Site
 from premsel.hol_light.terms import Term, Type, Var, imported
 
-_GRACE_SECONDS = 0.5
+_GRACE_SECONDS = 0.3
+_FORK_SECONDS = 1.5
+"""A fork collects no garbage, so an old one would fail tactics for want of memory."""
 _MOST_SUBGOALS = 64
 
 
@@ -94,6 +96,8 @@ class Trials:
     def __init__(self, socket: Path) -> None:
         self._socket = socket
         self._toplevel: Connection | None = None
+        self._age = Budget()
+        self._splits: list[str] = []
 
     def run(self, tactic: str, subgoals: Sequence[int], seconds: float, budget: Budget) -> Outcome:
         seconds, numbers = min(seconds, budget.left), "; ".join(map(str, subgoals))
@@ -102,14 +106,21 @@ class Trials:
         return Outcome(outcome) if isinstance(outcome, float) else Outcome(None, outcome == "timeout")
 
     def split(self, tactic: str, subgoal: int, budget: Budget) -> dict[int, Captured]:
-        """What a tactic leaves, under numbers that `run` knows for as long as this fork lives."""
-        answer = self.ask(f"Premsel.split {subgoal} ({tactic});;", _GRACE_SECONDS, budget)
+        """What a tactic leaves, under new numbers for `run`."""
+        phrase = f"Premsel.split {subgoal} ({tactic});;"
+        if answer := self.ask(phrase, _GRACE_SECONDS, budget):
+            self._splits.append(phrase)
         first, goals = json.loads(answer or "[0, []]")
         return dict(enumerate(map(_captured, goals), first))
 
     def ask(self, phrase: str, seconds: float, budget: Budget) -> str | None:
+        if self._age.spent > _FORK_SECONDS:
+            self.close()
         try:
-            self._toplevel = self._toplevel or Connection.to(self._socket)
+            if self._toplevel is None:
+                self._toplevel, self._age = Connection.to(self._socket), Budget()
+                for split in self._splits:
+                    self._toplevel.run(split, budget)
             reply = self._toplevel.run(phrase, budget.within(seconds + _GRACE_SECONDS))
         except (Died, OutOfTime):
             self.close()

@@ -68,8 +68,8 @@ class Candidates:
         steps = instances.steps
         rest = [theorem for theorem in self._pointwise if theorem.premises[0] in instances.incomplete]
         simplify, unfold = self._with("SIMP_TAC"), self._with("REWRITE_TAC", self._elimination)
-        yield Tactic.of(*steps, unfold, self._with("MESON_TAC", rest))
-        yield Tactic.of(*steps, unfold, self._with("METIS_TAC", rest))
+        for name in ("METIS_TAC", "MESON_TAC"):
+            yield Tactic.of(*steps, unfold, self._with(name, rest))
         # An instance can simplify only those that were added before it, so both orders are tried.
         for ordered in (steps, steps[::-1]):
             for procedure in self._procedures():

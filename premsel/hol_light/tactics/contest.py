@@ -46,14 +46,14 @@ class Contest:
                     unfinished.append(tactic)
         return sorted(successes, key=lambda success: success.cost), unfinished
 
-    def proof(self, successes: Sequence[Success]) -> Proof:
-        winner = self._trimmed(successes[0])
+    def proof(self, successes: Sequence[Success], trim_seconds: float = _TRIM_SECONDS) -> Proof:
+        winner = self._trimmed(successes[0], trim_seconds)
         alternatives = tuple(success.tactic.text for success in successes[1:4])
         return Proof(winner.tactic.text, winner.tactic.premises, winner.seconds, alternatives)
 
-    def _trimmed(self, success: Success) -> Success:
+    def _trimmed(self, success: Success, seconds: float) -> Success:
         """Drops the theorems and steps that are not needed: in halves first, then singly."""
-        budget = self._budget.within(min(_TRIM_SECONDS + 2 * success.seconds, self._budget.left / 2))
+        budget = self._budget.within(min(seconds + success.seconds, self._budget.left / 4))
 
         def adopt(steps: Iterable[Step]) -> None:
             nonlocal success

@@ -7,7 +7,6 @@ terms, so that little search is left.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from premsel.budget import Budget
 from premsel.hol_light.checker.bench import Trials
@@ -20,7 +19,7 @@ from premsel.hol_light.translation.parts import Part, goal_formula
 from premsel.library.format import Inference, Proof
 
 # Longer limits would starve the search, which often finds other premises that replay easily.
-_QUICK_SECONDS, _PIECE_SECONDS, _SLOW_SECONDS = 0.07, 0.12, 0.6
+_QUICK_SECONDS, _PIECE_SECONDS, _SLOW_SECONDS = 0.07, 0.13, 0.6
 _SLOW_CANDIDATES = 3
 _MOST_PIECES = 8
 
@@ -74,13 +73,20 @@ def _close(
 ) -> Proof | None:
     contest = Contest(trials, piece.number, budget)
     candidates = Candidates(piece, instances.premises if instances else inference.premises)
-    successes, slow = contest.round(islice(candidates.from_premises(), 5), _QUICK_SECONDS)
-    if not successes and instances:
-        successes, also_slow = contest.round(candidates.from_instances(instances), _PIECE_SECONDS)
-        slow = [*also_slow[:2], *slow]
-    if not successes:
-        successes, _ = contest.round(slow[:_SLOW_CANDIDATES], min(_SLOW_SECONDS, budget.left / 2))
-    return contest.proof(successes) if successes else None
+    plain, guided = (
+        list(candidates.from_premises()),
+        list(candidates.from_instances(instances) if instances else ()),
+    )
+    rounds = [
+        (plain[:3], _QUICK_SECONDS),
+        (guided[:2], 3 * _PIECE_SECONDS),
+        (guided[2:] + plain[3:6], _PIECE_SECONDS),
+    ]
+    for tactics, seconds in rounds:
+        successes, _ = contest.round(tactics, seconds)
+        if successes:
+            return contest.proof(successes, _PIECE_SECONDS)
+    return None
 
 
 def _assembled(splitter: Theorem, proofs: list[Proof]) -> Proof:
