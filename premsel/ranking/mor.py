@@ -11,7 +11,8 @@ where Y is the 0/1 usage matrix and K the kernel matrix of the facts' unit vecto
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.sparse import eye_array
+from scipy.sparse.linalg import aslinearoperator, cg
 
 from premsel.ranking.features import Floats
 from premsel.ranking.knn import NearestNeighbours
@@ -31,11 +32,9 @@ class MorCg:
 
     def __call__(self, query: Query) -> Floats:
         facts, goal, _ = unit_vectors(query, self.weighting)
-        size, transposed = len(query.corpus), facts.T
-        system = LinearOperator(
-            shape=(size, size),
-            matvec=lambda duals: facts @ (transposed @ duals) + RIDGE * duals,
-            dtype=np.float32,
+        size, product = len(query.corpus), aslinearoperator(facts)
+        system = product @ product.T + aslinearoperator(
+            RIDGE * eye_array(size, dtype=np.float32, format="csr")
         )
         duals, _ = cg(system, facts @ goal, rtol=1e-4, maxiter=100)
         return np.asarray(query.corpus.usage(np.arange(size)).T @ duals)
