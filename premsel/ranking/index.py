@@ -7,6 +7,7 @@ are scanned by row until there are enough of them to pay for rebuilding the colu
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -55,7 +56,7 @@ class Matrix:
         if len(items):
             place[columns] = np.arange(len(columns))
         is_old, hits = columns < width, place[items] >= 0
-        chosen = csc_array(self._by_column[:, columns[is_old]])
+        chosen = cast(csc_array, self._by_column[:, columns[is_old]])
         return Selection(chosen, is_old, owners[hits] + settled, place[items[hits]], len(self.sizes))
 
 

@@ -11,7 +11,7 @@ where Y is the 0/1 usage matrix and K the kernel matrix of the facts' unit vecto
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import eye_array
+from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import aslinearoperator, cg
 
 from premsel.ranking.features import Floats
@@ -33,9 +33,8 @@ class MorCg:
     def __call__(self, query: Query) -> Floats:
         facts, goal, _ = unit_vectors(query, self.weighting)
         size, product = len(query.corpus), aslinearoperator(facts)
-        system = product @ product.T + aslinearoperator(
-            RIDGE * eye_array(size, dtype=np.float32, format="csr")
-        )
+        ridge = csr_array(diags_array(np.full(size, RIDGE, np.float32)))
+        system = product @ product.T + aslinearoperator(ridge)
         duals, _ = cg(system, facts @ goal, rtol=1e-4, maxiter=100)
         return np.asarray(query.corpus.usage(np.arange(size)).T @ duals)
 
