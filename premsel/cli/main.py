@@ -1,5 +1,6 @@
 """The commands and their shared handling of errors."""
 
+import gc
 import sys
 
 import typer
@@ -28,3 +29,6 @@ def main() -> None:
     except PremselError as error:
         complain(str(error))
         sys.exit(BAD_INPUT)
+    finally:
+        # Python would otherwise walk the whole library several times on its way out.
+        gc.freeze()

@@ -8,7 +8,7 @@ from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
 from premsel.hol_light.checker.bench import Bench
 from premsel.hol_light.checker.connection import Connection, Died
-from premsel.hol_light.checker.loader import state_at
+from premsel.hol_light.checker.loader import failures_in, state_at
 from premsel.hol_light.checker.plan import Plan
 from premsel.hol_light.checker.site import Site
 from premsel.hol_light.checker.statements import Statements, describe_scope
@@ -21,7 +21,7 @@ from premsel.hol_light.tactics.replay import replay
 from premsel.hol_light.tactics.tactic import Target
 from premsel.hol_light.translation.problems import build
 from premsel.library.document import Goal
-from premsel.library.format import Inference, Loading, Proof, Subgoal
+from premsel.library.format import Failures, Inference, Loading, Proof, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
 from premsel.settings import Settings
@@ -37,14 +37,15 @@ def start_attempt(goal: Goal, scope: Scope, loading: Loading, settings: Settings
     site, plan, states = Site(goal), Plan(layout), States()
     for _ in range(3):
         state = state_at(plan, states, loading, settings)
-        socket = states.socket(state.key)
+        socket, failures = states.socket(state.key), failures_in(plan, state)
+        loading.failed(failures)
         try:
             with ExitStack() as cleanup:
                 bench = Bench(cleanup.enter_context(closing(Connection.to(socket))), socket, site)
                 with closing(bench.fork()) as toplevel:
-                    describe_scope(toplevel, scope, loading)
+                    describe_scope(toplevel, scope, failures, loading)
                 cleanup.pop_all()
-            return HolAttempt(goal, site, bench)
+            return HolAttempt(goal, site, bench, failures)
         except Died:
             states.stop(state)
     raise PremselError("HOL Light keeps stopping. Is the machine out of memory?")
@@ -54,8 +55,8 @@ class HolAttempt:
     trusts_provers = False
     complete = False
 
-    def __init__(self, goal: Goal, site: Site, bench: Bench) -> None:
-        self._goal, self._site, self._bench = goal, site, bench
+    def __init__(self, goal: Goal, site: Site, bench: Bench, failures: Failures) -> None:
+        self._goal, self._site, self._bench, self._failures = goal, site, bench, failures
         self._cleanup = ExitStack()
         self._cleanup.callback(bench.close)
         self._targets: list[Target] = []
@@ -65,7 +66,7 @@ class HolAttempt:
         with _explained():
             captured = self._bench.capture(budget)
             toplevel = self._cleanup.enter_context(closing(self._bench.fork()))
-        statements = Statements(toplevel, self._site.local_names(), budget)
+        statements = Statements(toplevel, self._site.local_names(), self._failures, budget)
         self._targets = [Target(number, goal, scope, statements) for number, goal in enumerate(captured)]
         self.seconds_to_conclude += 1.2 * self._bench.script_seconds
         claim, subgoals = self._goal.claim, []

@@ -76,8 +76,11 @@ class Document:
         number = bisect_right(self.starts, offset) - 1
         return number if number >= 0 and offset <= self.ends[number] else None
 
+    def phrase_of(self, fact: int) -> int:
+        return bisect_right(self.facts_before, fact) - 1
+
     def name_offset(self, fact: int) -> int:
-        phrase = bisect_right(self.facts_before, fact) - 1
+        phrase = self.phrase_of(fact)
         return self.starts[phrase] + self.phrases[phrase].name_offsets[fact - self.facts_before[phrase]]
 
     @cached_property

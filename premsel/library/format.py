@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from premsel.logic.problem import Problem
     from premsel.provers.instances import Usage
 
+Failures = Mapping[Document, Mapping[int, str]]
+"""For each document that was loaded, the message of each phrase that failed."""
+
 Opener = Callable[[Path], Document]
 """Gives the current version of a file, or raises PremselError."""
 
@@ -64,8 +67,7 @@ class Loading:
     budget: Budget = field(default_factory=Budget)
     progress: Callable[[str, float], None] = ignore
     """Told what is being loaded, and what share of the whole is done."""
-    failed: Callable[[Mapping[Document, Mapping[int, str]]], None] = ignore
-    """Told, for each document loaded, the message of each phrase that failed."""
+    failed: Callable[[Failures], None] = ignore
     describe: Callable[[Mapping[Premise, Description]], None] = ignore
 
 

@@ -1,11 +1,11 @@
 """What attempts found out about phrases. A note holds for as long as its phrase's text does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Diagnostic
-from premsel.library.format import Subgoal
+from premsel.library.format import Failures, Subgoal
 from premsel.library.text import Span
 
 _HOLES_REMEMBERED = 256
@@ -16,8 +16,7 @@ class Notes:
         self._failures: dict[Path, dict[str, str]] = {}
         self._subgoals: dict[tuple[Path, str, Span], Sequence[Subgoal]] = {}
 
-    def set_failures(self, failures: Mapping[Document, Mapping[int, str]]) -> None:
-        """For each document that was loaded, the message of each phrase that failed."""
+    def set_failures(self, failures: Failures) -> None:
         for document, messages in failures.items():
             self._failures[document.path] = {
                 document.source(phrase): text for phrase, text in messages.items()

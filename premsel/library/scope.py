@@ -77,6 +77,10 @@ class Premise(NamedTuple):
         return self.position
 
     @property
+    def phrase(self) -> int:
+        return self.document.phrase_of(self.number)
+
+    @property
     def offset(self) -> int:
         return self.document.name_offset(self.number)
 

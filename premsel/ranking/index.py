@@ -7,6 +7,7 @@ are scanned by row until there are enough of them to pay for rebuilding the colu
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -47,17 +48,24 @@ class Matrix:
 
     def select(self, columns: Ints | None = None) -> "Selection":
         """Some columns, or all."""
-        settled, width = self._by_column.shape
-        owners, items = self.rows.gather(np.arange(settled, len(self.sizes)))
+        width = self._by_column.shape[1]
+        owners, items = self._unsettled
         if columns is None:
             is_old = np.arange(len(self.features)) < width
-            return Selection(self._by_column, is_old, owners + settled, items, len(self.sizes))
+            return Selection(self._by_column, is_old, owners, items, len(self.sizes))
         place = np.full(len(self.features) if len(items) else 0, -1, np.int32)
         if len(items):
             place[columns] = np.arange(len(columns))
         is_old, hits = columns < width, place[items] >= 0
         chosen = cast(csc_array, self._by_column[:, columns[is_old]])
-        return Selection(chosen, is_old, owners[hits] + settled, place[items[hits]], len(self.sizes))
+        return Selection(chosen, is_old, owners[hits], place[items[hits]], len(self.sizes))
+
+    @cached_property
+    def _unsettled(self) -> tuple[Ints, Ints]:
+        """The row and column of each entry that is not yet held by column."""
+        settled = self._by_column.shape[0]
+        owners, columns = self.rows.gather(np.arange(settled, len(self.sizes)))
+        return owners + settled, columns
 
 
 @dataclass(frozen=True)
@@ -101,8 +109,10 @@ class FeatureIndex:
         # One more than a feature's column, so that untouched zero pages mean "none".
         self._column_of = np.zeros(FEATURE_COUNT, np.int32)
         self._by_column = csc_array((0, 0), dtype=np.float32)
+        self._latest: Matrix | None = None
 
     def add(self, rows: Sequence[bytes]) -> None:
+        self._latest = None
         features = unpack(b"".join(rows))
         fresh = np.unique(features[self._column_of[features] == 0])
         self._column_of[fresh] = np.arange(len(fresh)) + len(self._features.view) + 1
@@ -113,6 +123,10 @@ class FeatureIndex:
         self._sizes.extend(np.diff(from_source[np.cumsum([0, *lengths])]))
 
     def snapshot(self) -> Matrix:
+        self._latest = self._latest or self._new_snapshot()
+        return self._latest
+
+    def _new_snapshot(self) -> Matrix:
         rows, height = self._rows.snapshot(), len(self._sizes.view)
         if height - self._by_column.shape[0] > _SCANNED_ROWS + _SCANNED_SHARE * height:
             bounds = np.append(rows.starts, np.int32(len(rows.values)))

@@ -68,14 +68,17 @@ class Corpus:
         """A 0/1 row for each of `positions`, or for the whole scope."""
         return self.matrix.take(self.rows if positions is None else self.rows[positions])
 
-    def usage(self, positions: Ints, own_use: float = 1.0) -> csr_array:
-        """A row for each of `positions`: 1 for each premise of its proof, and `own_use` for itself."""
+    def usage(self, positions: Ints, *, own_use: bool = True) -> csr_array:
+        """A row for each of `positions`: 1 for each premise of its proofs and, with `own_use`, for itself."""
         users, premises = self.uses(positions)
-        shape = len(positions), len(self)
-        used = csr_array((np.ones(len(users), np.float32), (users, premises)), shape)
-        used.data[:] = 1
-        itself = np.full(len(positions), own_use, np.float32), positions, np.arange(len(positions) + 1)
-        return used + csr_array(itself, shape) if own_use else used
+        if sum(len(table.values) > 0 for table in self.proofs) > 1:
+            users, premises = np.divmod(np.unique(users.astype(np.int64) * len(self) + premises), len(self))
+        bounds = np.searchsorted(users, np.arange(len(positions) + 1, dtype=users.dtype))
+        if own_use:
+            premises = np.insert(premises, bounds[1:], positions)
+            bounds += np.arange(len(bounds))
+        entries = np.ones(len(premises), np.float32), premises.astype(np.int32), bounds.astype(np.int32)
+        return csr_array(entries, (len(positions), len(self)))
 
     def uses(self, positions: Ints) -> tuple[Ints, Ints]:
         """Pairs of a place in `positions` and the position of a premise that its proof uses."""
@@ -84,11 +87,11 @@ class Corpus:
         if not gathered:
             return positions[:0], positions[:0]
         users = np.concatenate([owners for owners, _ in gathered])
-        premises = self.position_of_name[np.concatenate([names for _, names in gathered])]
-        own = positions[users]
-        meant = (premises >= 0) & (premises < own if self.ordered else premises != own)
-        meant &= self.visible[premises]
-        return users[meant], premises[meant]
+        premises = self.position_of_name.take(np.concatenate([names for _, names in gathered]))
+        own = positions.take(users)
+        is_meant = (premises >= 0) & (premises < own if self.ordered else premises != own)
+        meant = np.flatnonzero(is_meant & self.visible.take(premises))
+        return users.take(meant), premises.take(meant)
 
 
 class Weighting(Enum):

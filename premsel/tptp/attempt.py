@@ -1,6 +1,5 @@
 """Proving a TPTP goal. A prover's confirmed answer is the proof, so there is nothing to replay."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -64,8 +63,7 @@ class TptpAttempt:
         for premise in premises:
             if budget.over:
                 raise OutOfTime
-            phrase = bisect_right(premise.document.facts_before, premise.number) - 1
-            axioms.append(Axiom(self._typed(premise.document, phrase), premise.position))
+            axioms.append(Axiom(self._typed(premise.document, premise.phrase), premise.position))
         problem = Problem(tuple(axioms), self._conjecture)
         objects = [apply(symbol) for symbol in problem.symbols if is_distinct_object(symbol)]
         if len(objects) < 2:

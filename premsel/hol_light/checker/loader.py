@@ -20,7 +20,7 @@ from premsel.hol_light.checker.plan import BRIDGE, Plan, Step
 from premsel.hol_light.checker.states import State, States, changed_at
 from premsel.hol_light.installation import INSTALL, Installation
 from premsel.library.document import Document
-from premsel.library.format import Loading
+from premsel.library.format import Failures, Loading
 from premsel.library.text import write_atomically
 from premsel.settings import Settings
 
@@ -37,7 +37,7 @@ class _Crash(Exception):
 
 
 def state_at(plan: Plan, states: States, loading: Loading, settings: Settings) -> State:
-    """The state after all of `plan`. Steps that failed are reported, and passed over."""
+    """The state after all of `plan`. Steps that fail are passed over."""
     states.renew(settings.checker_idle)
     state = _nearest(plan, states)
     if state is None or state.count < len(plan.steps):
@@ -45,13 +45,16 @@ def state_at(plan: Plan, states: States, loading: Loading, settings: Settings) -
         with states.loading(loading.budget):
             state = _load_despite_crashes(plan, states, loading, settings)
     states.touch(state)
+    return state
+
+
+def failures_in(plan: Plan, state: State) -> Failures:
     failures: dict[Document, dict[int, str]] = {step.document: {} for step in plan.steps if step.ends_file}
     failures.update((step.document, {}) for step in plan.steps[-1:])
     for number, message in state.failures:
         step = plan.steps[number]
         failures.setdefault(step.document, {})[step.phrase or 0] = f"HOL Light could not run this. {message}"
-    loading.failed(failures)
-    return state
+    return failures
 
 
 def _nearest(plan: Plan, states: States) -> State | None:

@@ -12,7 +12,7 @@ from premsel.hol_light.reading.typed import typed_features
 from premsel.hol_light.terms import Term, imported
 from premsel.hol_light.translation.parts import Part, parts_of
 from premsel.library.facts import Description, Trait
-from premsel.library.format import Loading
+from premsel.library.format import Failures, Loading
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import Kind, without
 
@@ -40,23 +40,25 @@ _statement = lru_cache(1 << 12)(Statement)
 class Statements:
     """The statements that one attempt has asked for. Safe for several threads."""
 
-    def __init__(self, toplevel: Connection, hidden: set[str], budget: Budget) -> None:
+    def __init__(self, toplevel: Connection, hidden: set[str], failures: Failures, budget: Budget) -> None:
         """`budget` is the whole attempt's: a slice that ends must not take the connection with it."""
-        self._toplevel, self._budget = toplevel, budget
+        self._toplevel, self._failures, self._budget = toplevel, failures, budget
         self._known: dict[str, Statement | None] = dict.fromkeys(hidden)
         self._lock = threading.Lock()
 
     def of(self, premises: Sequence[Premise]) -> dict[Premise, Statement]:
         """Those of `premises` that are theorems at the goal, in order."""
         with self._lock:
-            wanted = [premise for premise in premises if premise.name not in self._known]
+            new = [premise for premise in premises if premise.name not in self._known]
+            self._known.update((premise.name, None) for premise in new)
+            wanted = _loaded(new, self._failures)
             for premise, export in _exports(self._toplevel, wanted, False, self._budget):
                 is_usable = export and export != _NOT_A_THEOREM and len(export) <= _LONGEST_EXPORT
                 self._known[premise.name] = _statement(export) if is_usable else None
         return {premise: statement for premise in premises if (statement := self._known[premise.name])}
 
 
-def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None:
+def describe_scope(toplevel: Connection, scope: Scope, failures: Failures, loading: Loading) -> None:
     """Tells the library the typed features of new facts, and the statements of those made by rules."""
     positions = scope.bound_positions()
     traits = scope.traits[positions]
@@ -65,7 +67,7 @@ def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None
     is_made = (traits & int(Trait.UNSTATED | Trait.OTHER_VALUE) == Trait.UNSTATED) & (
         positions >= scope.corpus.file_starts.max(initial=0)
     )
-    premises = [scope.premise(position) for position in positions[is_new | is_made]]
+    premises = _loaded([scope.premise(position) for position in positions[is_new | is_made]], failures)
     guesses = Trait.UNSTATED | Trait.OTHER_VALUE
     batches = [[premise] for premise in premises if premise.fact.traits & Trait.OTHER_VALUE]
     for wanted in (Trait.NONE, Trait.UNSTATED):
@@ -79,9 +81,15 @@ def describe_scope(toplevel: Connection, scope: Scope, loading: Loading) -> None
         for premise, export in _exports(
             toplevel, batch, bool(batch[0].fact.traits & Trait.UNSTATED), loading.budget
         ):
-            if export is not None:
-                found[premise] = _description(premise, export)
+            # An unbound name is hidden by a module's signature, or else its whole module failed.
+            if export is not None or not failures.get(premise.document):
+                found[premise] = _description(premise, export or _NOT_A_THEOREM)
     loading.describe(found)
+
+
+def _loaded(premises: Sequence[Premise], failures: Failures) -> list[Premise]:
+    """The name of a fact whose phrase failed means nothing, or some earlier fact."""
+    return [premise for premise in premises if premise.phrase not in failures.get(premise.document, ())]
 
 
 def _description(premise: Premise, export: str) -> Description:
@@ -101,7 +109,7 @@ def _description(premise: Premise, export: str) -> Description:
 def _exports(
     toplevel: Connection, premises: Sequence[Premise], is_printed: bool, budget: Budget
 ) -> Iterator[tuple[Premise, str | None]]:
-    """Each export, or None where the name is unbound because its phrase failed."""
+    """Each export, or None where the name is unbound."""
     if not premises:
         return
     names = "; ".join(f"({premise.name})" for premise in premises)

@@ -43,7 +43,7 @@ def candidates(query: Query) -> Candidates:
     )
     positions = best(rough, CANDIDATES, corpus.visible)
 
-    own_usage = corpus.usage(positions, own_use=0)
+    own_usage = corpus.usage(positions, own_use=False)
     own_proof_sizes, popularity = np.diff(own_usage.indptr), votes.popularity[positions]
     tallies, co_use, regression = (
         votes.tallies[positions],

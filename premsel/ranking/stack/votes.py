@@ -32,7 +32,7 @@ class Votes:
         is_consulted[:: size // _SAMPLED if size > _SMALL_SCOPE else 1] = True
         is_consulted[nearest] = False
         consulted = np.concatenate((nearest, np.flatnonzero(is_consulted)))
-        usage = corpus.usage(consulted, own_use=0)
+        usage = corpus.usage(consulted, own_use=False)
         has_proof = np.diff(usage.indptr) > 0
         self._proved, self._usage = consulted[has_proof], csr_array(usage[has_proof])
         self.proved_share = float(has_proof.mean())
@@ -51,7 +51,7 @@ class Votes:
         akin = self._usage @ (self.leading / np.sqrt(1 + self.popularity)) / np.sqrt(1 + self.proof_sizes)
         self.co_use = self._tally(np.stack((akin**2, akin**6), axis=1))
         """Use by the proofs that use those premises."""
-        self.inherited = corpus.usage(self.leaders, own_use=0).T @ self.leading[self.leaders]
+        self.inherited = corpus.usage(self.leaders, own_use=False).T @ self.leading[self.leaders]
         """Use by those premises' own proofs."""
 
     def files_back(self, positions: Ints) -> Ints:
