@@ -27,7 +27,7 @@ end;;
 let OUTSIDE = prove(`LENGTH(thrice (l:A list)) = 3 * LENGTH l`, CHEAT_TAC);;
 g `!x:real. x <= abs x`;;
 let FROM_G = top_thm();;
-g `p /\\ q ==> q`;;
+g `p /\\ q ==> q /\\ p`;;
 e STRIP_TAC;;
 e CHEAT_TAC;;
 let FROM_E = top_thm();;

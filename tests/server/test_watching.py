@@ -54,7 +54,7 @@ async def test_a_problem_solved_in_another_file_is_learned_and_forgotten(editor,
     editor.open("goal.p", "fof(odd, axiom, z). fof(like, axiom, p(a)). fof(goal, conjecture, p(b)).")
 
     async def is_suggested():
-        return "odd" in await editor.premises("goal.p", "goal")
+        return "used by [like]" in await editor.hover("goal.p", "goal")
 
     async def is_forgotten():
         return not await is_suggested()
