@@ -13,6 +13,7 @@ app = typer.Typer(
     help="Suggest premises and find proofs in HOL Light and TPTP libraries.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
 app.command()(suggest.suggest)
