@@ -17,5 +17,5 @@ def test_a_built_wheel_proves_both_examples_outside_the_checkout(tmp_path, folde
     assert python("-c", "import premsel_server.lsp.main as m; print(m.__file__)").stdout.startswith(
         str(tmp_path)
     )
-    done = python("-m", "premsel", "prove", "powerset.p", "lists.ml", "--json")
+    done = python("-m", "premsel", "prove", "powerset.p", "twice.ml", "--json")
     assert [line["status"] for line in json_lines(done)] == ["proved"] * 3

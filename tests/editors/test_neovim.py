@@ -43,7 +43,7 @@ def test_hover_on_a_conjecture(neovim):
 
 def test_hover_on_a_hol_light_theorem(neovim):
     hol_light()
-    shown = neovim("hover", "lists.ml", "MEM_TWICE")
+    shown = neovim("hover", "twice.ml", "MEM_TWICE")
     assert "Premises for MEM_TWICE" in shown
     assert "MEM_APPEND" in shown
 

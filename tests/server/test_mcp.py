@@ -51,15 +51,15 @@ async def test_a_hol_light_statement_and_hole(folder):
     hol_light()
     async with agent_in(folder) as call:
         found = await call(
-            "search_facts", file="lists.ml", statement="LENGTH(APPEND l m) = LENGTH l + LENGTH m"
+            "search_facts", file="twice.ml", statement="LENGTH(APPEND l m) = LENGTH l + LENGTH m"
         )
         assert found["facts"][0]["name"] == "LENGTH_APPEND"
-        (result,) = (await call("prove", goal="lists.ml", statement="twice [] = ([]:A list)"))["goals"]
+        (result,) = (await call("prove", goal="twice.ml", statement="twice [] = ([]:A list)"))["goals"]
         assert result["status"] == "proved"
         assert "twice" in result["premises"]
-        (result,) = (await call("prove", goal="lists.ml:CARD_INTER_LE"))["goals"]
+        (result,) = (await call("prove", goal="twice.ml:CARD_INTER_LE"))["goals"]
         assert result["status"] == "proved"
-        assert "lists.ml" in (await call("status"))["checker"]
+        assert "twice.ml" in (await call("status"))["checker"]
         assert "one HOL Light term" in await call(
-            "prove", goal="lists.ml", statement='T`;; Sys.command "x";; g `T'
+            "prove", goal="twice.ml", statement='T`;; Sys.command "x";; g `T'
         )

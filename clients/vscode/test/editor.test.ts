@@ -62,7 +62,7 @@ step("ordinary OCaml starts nothing", async () => {
 });
 
 step("an untrusted folder gets premises on hover", async () => {
-  await code.openFile("lists.ml");
+  await code.openFile("twice.ml");
   await code.status(/premsel: [\d,]+ facts, suggestions only/).waitFor();
   await code.status("Neighbour's HOL Light").waitFor();
   await code.goTo(5, 7);
@@ -201,6 +201,6 @@ step("a missing HOL Light gets a message with the fix", async () => {
     join(home, "data/Machine/settings.json"),
     JSON.stringify({ "premsel.holLight": join(home, "nowhere") }),
   );
-  await code.openFile("lists.ml");
+  await code.openFile("twice.ml");
   await code.notification(/HOL Light is missing. To fix: .*no hol.ml/).waitFor();
 });

@@ -1,4 +1,4 @@
-(* Put the cursor on a CHEAT_TAC and run Try ATP, or: premsel prove lists.ml *)
+(* Put the cursor on a CHEAT_TAC and run Try ATP, or: premsel prove twice.ml *)
 
 let twice = new_definition `twice (l:A list) = APPEND l l`;;
 
