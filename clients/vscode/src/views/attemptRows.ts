@@ -49,6 +49,8 @@ export function attemptRow(attempt: Attempt): Row {
   if (state === "running") {
     const waiting = loading ? [{ label: loading, iconPath: SPINNER }] : [];
     const children = [...results.map((result) => resultRow(job, result)), ...waiting, ...slices];
+    // A row that first shows without children stays folded when it gets some.
+    if (!children.length) children.push({ label: "Waiting to start", iconPath: icon("watch") });
     return expanded({ id, job, label: title, iconPath: SPINNER, contextValue: "running", children });
   }
   const collapsibleState = vscode.TreeItemCollapsibleState.Collapsed;
