@@ -28,10 +28,13 @@ class Settings:
     hol_light: Path | None = None
     load_path: tuple[Path, ...] = ()
     provers: tuple[str, ...] | None = None
+    schedules: tuple[Path, ...] = ()
     checker_memory: float = 2.0
     """Gigabytes."""
     checker_idle: float = 60.0
     """Minutes."""
+    in_background: bool = False
+    """Not a key. Work at low priority keeps a checker of its own, whose forks would inherit that priority."""
 
     @staticmethod
     def find(folder: Path) -> Settings:
@@ -107,6 +110,7 @@ _KEYS: dict[str, tuple[str, _Converter]] = {
     "hol_light": ("a path", _path),
     "load_path": ("a list of paths", _list_of(_path)),
     "provers": ("a list of provers' names", _list_of(_text)),
+    "schedules": ("a list of paths", _list_of(_path)),
     "checker_memory": ("a positive number of gigabytes", _positive(int, float)),
     "checker_idle": ("a positive number of minutes", _positive(int, float)),
 }

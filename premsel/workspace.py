@@ -55,8 +55,8 @@ class Workspace:
                 self.index(path)
 
     def close(self) -> None:
-        if "_session" in vars(self):
-            self._session.runner.close()
+        if "session" in vars(self):
+            self.session.runner.close()
 
     # Files
 
@@ -203,7 +203,7 @@ class Workspace:
         from premsel.hammer.session import Observer
 
         settings = self.settings.updated({"timeout": timeout}, "This attempt")
-        return self._session.prove(goal, settings, steering or Steering(), observer or Observer())
+        return self.session.prove(goal, settings, steering or Steering(), observer or Observer())
 
     def edits(self, proved: Mapping[Goal, Result]) -> tuple[Document, list[Edit]]:
         """The edits that put proofs of one file's goals into its present version."""
@@ -215,7 +215,8 @@ class Workspace:
         edit_file(document.path, document.text, edits)
 
     def doctor(self, folder: Path | None = None) -> list[Finding]:
-        from premsel.provers.versions import prover_versions
+        from premsel.provers.known import PROVERS
+        from premsel.provers.versions import version_and_place
 
         found = [
             finding
@@ -223,7 +224,7 @@ class Workspace:
             for finding in known.doctor(folder or self.settings.root)
         ]
         return found + [
-            Finding(prover.name, version, prover.install) for prover, version in prover_versions()
+            Finding(name, version_and_place(prover), prover.install) for name, prover in PROVERS.items()
         ]
 
     def activity(self) -> str | None:
@@ -241,7 +242,8 @@ class Workspace:
             yield self.format_of(document).edit(moved, result.proof.text)
 
     @cached_property
-    def _session(self) -> Session:
+    def session(self) -> Session:
+        """For evaluations, which need a hand in each attempt."""
         from premsel.hammer.session import Session
 
         return Session(self.library, self._notes, self.ranker)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,11 +22,23 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 NOT_PROVED, BAD_INPUT = 1, 2
+_COMPLAINTS_SHOWN = 5
+
+Tracker = Callable[[str, int, int], None]
 
 GoalNames = Annotated[
     list[str] | None,
     typer.Argument(metavar="GOAL...", help="FILE:NAME, FILE:LINE, or FILE for each open goal in it."),
 ]
+Libraries = Annotated[
+    list[str] | None, typer.Argument(metavar="LIBRARY...", help="A folder, a file or FILE:NAME.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Cores to use. [default: up to 8]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run provers on this dask scheduler's workers.")
+]
+PremiseCounts = Annotated[str, typer.Option(metavar="N,N", help="The numbers of premises to give provers.")]
+RunSeconds = Annotated[float, typer.Option(min=0.01, max=3600, help="CPU time for one prover run.")]
 GoalList = Annotated[
     Path | None, typer.Option("--goals", metavar="LIST", help="A file with one GOAL a line.")
 ]
@@ -70,6 +83,35 @@ def find_goals(workspace: Workspace, name: str, statement: str | None) -> list[t
     return goals
 
 
+def theorems(workspace: Workspace, libraries: list[str], listing: Path | None) -> list[Goal]:
+    from premsel.evaluation import cases
+
+    found = [goal for name in goal_names(libraries, listing) for goal in cases.theorems(workspace, name)]
+    if not found:
+        raise PremselError(f"No theorem stands in {', '.join(libraries) or listing}.")
+    return found
+
+
+def names(values: list[str] | None) -> list[str]:
+    """Of an option that may be repeated, and may list several with commas."""
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
+
+
+def counts(text: str) -> list[int]:
+    if not re.fullmatch(r" *[0-9]{1,7} *(, *[0-9]{1,7} *)*", text):
+        raise PremselError(f"--premises takes numbers separated by commas, not {text!r}.")
+    return list(dict.fromkeys(map(int, text.split(","))))
+
+
+def write_file(path: Path, text: str, *, makes_folder: bool = False) -> None:
+    try:
+        if makes_folder:
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", "replace")
+    except OSError as error:
+        raise PremselError(f"Cannot write {path}: {error.strerror}.") from error
+
+
 def say(*parts: str | tuple[str, str]) -> None:
     """Prints a line whose parts may each come with a colour. No part is read as markup."""
     pieces = [(part, None) if isinstance(part, str) else part for part in parts]
@@ -87,6 +129,21 @@ def complain(message: str) -> None:
     print(f"premsel: {_harmless(message)}", file=sys.stderr)
 
 
+def complain_of_some(messages: Sequence[str]) -> None:
+    for message in messages[:_COMPLAINTS_SHOWN]:
+        complain(message)
+    if len(messages) > _COMPLAINTS_SHOWN:
+        complain(f"and {len(messages) - _COMPLAINTS_SHOWN:,} more.")
+
+
+@contextmanager
+def tracking() -> Iterator[Tracker]:
+    """One bar, which follows whatever is reported."""
+    with progress_bars() as bars:
+        task = bars.add_task("", total=None)
+        yield lambda what, done, total: bars.update(task, description=what, completed=done, total=total)
+
+
 def progress_bars() -> Progress:
     """Bars on standard error, if that is a terminal."""
     from rich.console import Console
@@ -99,7 +156,7 @@ def progress_bars() -> Progress:
         TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),
         disable=not sys.stderr.isatty(),
     )
 

@@ -1,20 +1,32 @@
 """`premsel eval`."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from premsel.cli import common
 from premsel.errors import PremselError
+from premsel.library.document import Goal
 from premsel.ranking.rankers import NAMES, ranker_named
+from premsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from premsel.hammer.schedule import Slice
+
+
+class _Report(NamedTuple):
+    lines: Sequence[object]
+    tables: Sequence[Sequence[Sequence[str]]]
+    page: Callable[[str], str]
 
 
 def evaluate(
-    goals: Annotated[
-        list[str] | None, typer.Argument(metavar="LIBRARY...", help="A folder, a file or FILE:NAME.")
-    ] = None,
+    libraries: common.Libraries = None,
     listing: common.GoalList = None,
     rankers: Annotated[
         list[str] | None, typer.Option("--ranker", metavar="NAME", help="May be repeated, or be `all`.")
@@ -22,37 +34,115 @@ def evaluate(
     deps: common.Deps = None,
     training: common.Training = None,
     every: Annotated[int, typer.Option(min=1, metavar="N", help="Take only every Nth goal.")] = 1,
-    json: Annotated[bool, typer.Option("--json", help="Print one line of JSON per ranker.")] = False,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option("--strategy", metavar="NAMES", help="Prove with these provers, strategies or methods."),
+    ] = None,
+    premises: common.PremiseCounts = "32,128",
+    encodings: Annotated[
+        list[str] | None, typer.Option("--encoding", metavar="NAMES", help="For HOL Light. [default: sorts]")
+    ] = None,
+    seconds: common.RunSeconds = 1,
+    jobs: common.Jobs = None,
+    scheduler: common.Scheduler = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print one line of JSON per ranker or method.")
+    ] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a report with curves.")
     ] = None,
 ) -> None:
-    """Measure how well rankers find the premises of known proofs, from what precedes each goal."""
-    from premsel.evaluation import report, run
-    from premsel.evaluation.cases import cases
+    """Measure rankers against known proofs or, with --strategy, by proving.
 
+    Goals see only what precedes them.
+    """
     if html and find_spec("matplotlib") is None:
         raise PremselError(
             "--html needs the `report` extra. In premsel's folder, run: pip install '.[report]'"
         )
-    names = common.goal_names(goals, listing)
-    with common.open_workspace(deps, training=training) as workspace, common.progress_bars() as bars:
-        asked = rankers or [workspace.settings.ranker]
-        chosen = {
-            name: ranker_named(name) for entry in asked for name in (NAMES if entry == "all" else [entry])
-        }
-        found = [case for name in names for case in cases(workspace, name)]
-        results = run.evaluate(bars.track(found[::every], description="Ranking"), chosen)
-    if json:
-        for name, measures in results.items():
-            common.say_json(report.summary(name, measures))
-    else:
-        rows = report.table(results)
+    if not strategies and (encodings or scheduler):
+        raise PremselError("--encoding and --scheduler are for proving. Name some provers with --strategy.")
+    names = common.goal_names(libraries, listing)
+    chosen = [name for entry in rankers or () for name in (NAMES if entry == "all" else [entry])]
+    with common.open_workspace(deps, training=training, jobs=jobs) as workspace:
+        for name in chosen:
+            ranker_named(name)
+        if strategies:
+            goals = common.theorems(workspace, names, None)[::every]
+            grid = product(chosen or [""], common.counts(premises), common.names(encodings) or [""])
+            slices = _slices(workspace, goals[0], common.names(strategies), list(grid), seconds)
+            report = _proving(workspace, goals, slices, scheduler)
+        else:
+            report = _ranking(workspace, names, chosen or [workspace.settings.ranker], every)
+    for line in report.lines if json else ():
+        common.say_json(line)
+    for number, rows in enumerate(() if json else report.tables):
         width = max(len(row[0]) for row in rows)
-        for first, *cells in rows:
-            common.say(first.ljust(width), *(cell.rjust(8) for cell in cells))
+        for place, (first, *cells) in enumerate(rows):
+            gap = "\n" if number and not place else ""
+            common.say(gap, first.ljust(width), *(f" {cell:>7}" for cell in cells))
     if html:
-        try:
-            html.write_text(report.page(", ".join(goals or [str(listing)]), results), "utf-8", "replace")
-        except OSError as error:
-            raise PremselError(f"Cannot write {html}: {error.strerror}.") from error
+        common.write_file(html, report.page(", ".join(libraries or [str(listing)])))
+
+
+def _ranking(workspace: Workspace, names: Sequence[str], rankers: Sequence[str], every: int) -> _Report:
+    from premsel.evaluation import report, run
+    from premsel.evaluation.cases import cases
+
+    with common.progress_bars() as bars:
+        found = [case for name in names for case in cases(workspace, name)]
+        results = run.evaluate(
+            bars.track(found[::every], description="Ranking"), {name: ranker_named(name) for name in rankers}
+        )
+    lines = [report.summary(name, measures) for name, measures in results.items()]
+    return _Report(lines, [report.table(results)], partial(report.page, results=results))
+
+
+def _proving(
+    workspace: Workspace, goals: Sequence[Goal], slices: Sequence["Slice"], scheduler: str | None
+) -> _Report:
+    from premsel.evaluation.portfolio import report
+    from premsel.evaluation.portfolio.lab import Lab
+    from premsel.evaluation.portfolio.workers import open_workers
+
+    with open_workers(workspace.settings.jobs, scheduler) as workers, common.tracking() as track:
+        lab = Lab(workspace, workers, track)
+        if missing := [entry.prover for entry in slices if not lab.can_run(entry)]:
+            raise PremselError(f"{missing[0]} is not installed or not allowed. See `premsel doctor`.")
+        table = lab.table(lab.subjects(goals, slices), slices)
+    common.complain_of_some([*lab.refusals, *report.errors(table)])
+    common.complain(f"new runs: {lab.runs.made:,}. Any others were stored.")
+    tables = [report.method_rows(table), report.cover_rows(table)]
+    return _Report(report.summaries(table), tables, partial(report.page, table=table))
+
+
+def _slices(
+    workspace: Workspace,
+    goal: Goal,
+    names: Sequence[str],
+    grid: Sequence[tuple[str, int, str]],
+    seconds: float,
+) -> list["Slice"]:
+    """A name is that of a standard strategy, or of a strategy or method in the schedule."""
+    from premsel.hammer.schedule import Slice, schedule_for, usual_encoding
+    from premsel.provers.strategies import standard_strategies
+
+    current = schedule_for(workspace.format_of(goal.document), goal.document.path, workspace.settings).slices
+    strategies = standard_strategies() | {
+        entry.strategy.name: entry.strategy for entry in current if entry.strategy
+    }
+    methods = sorted({entry.method for entry in current if entry.method})
+    if unknown := [name for name in names if name not in (*strategies, *methods)]:
+        raise PremselError(
+            f"There is no strategy {unknown[0]!r}. Use one of {', '.join([*strategies, *methods])}."
+        )
+    slices = (
+        Slice(count, seconds, method=name, ranker=ranker)
+        if name in methods
+        else Slice(
+            count, seconds, strategies[name], encoding=encoding or usual_encoding(current), ranker=ranker
+        )
+        for name in names
+        for ranker, count, encoding in grid
+    )
+    return list(dict.fromkeys(slices))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from premsel.cli import checker, doctor, evaluate, index, prove, suggest
+from premsel.cli import checker, doctor, evaluate, index, learn, prove, suggest, tune
 from premsel.cli.common import BAD_INPUT, complain
 from premsel.errors import PremselError
 
@@ -20,6 +20,8 @@ app.command()(suggest.suggest)
 app.command()(prove.prove)
 app.command()(index.index)
 app.command("eval")(evaluate.evaluate)
+app.command()(learn.learn)
+app.command()(tune.tune)
 app.command()(doctor.doctor)
 app.add_typer(checker.app, name="checker")
 

@@ -31,7 +31,7 @@ def prove(
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Time per goal. [default: 30]")
     ] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Cores to use. [default: up to 8]")] = None,
+    jobs: common.Jobs = None,
     ranker: common.RankerName = None,
     deps: common.Deps = None,
     training: common.Training = None,
@@ -47,7 +47,9 @@ def prove(
     """Look for a checked proof of each goal. For HOL Light this loads, and so runs, the goal's file."""
     if write and statement is not None:
         raise PremselError("--write cannot go with --statement, whose goal is in no file.")
-    steering = Steering(_names(add), _names(exclude), None if only is None else _names(only))
+    steering = Steering(
+        common.names(add), common.names(exclude), None if only is None else common.names(only)
+    )
     statuses = []
     with common.open_workspace(
         deps, timeout=timeout, jobs=jobs, ranker=ranker, training=training
@@ -68,10 +70,6 @@ def prove(
         say(f"{proved} of {len(statuses)} goals proved.")
     failed = common.BAD_INPUT if Status.ERROR in statuses else common.NOT_PROVED
     raise typer.Exit(0 if proved == len(statuses) else failed)
-
-
-def _names(values: list[str] | None) -> list[str]:
-    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
 
 
 def _resolve(

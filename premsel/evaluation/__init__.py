@@ -1,1 +1,1 @@
-"""Measuring rankers on a library."""
+"""Measuring rankers and slices on a library, and learning from what is measured."""

@@ -1,13 +1,13 @@
 """The goals of an evaluation, each with a scope that holds only what precedes it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from premsel.library.document import Goal
+from premsel.library.document import Document, Goal
 from premsel.library.facts import Fact, Trait
 from premsel.library.goals import find_file, goals_in, split_name
 from premsel.library.scope import Scope
@@ -39,9 +39,9 @@ def cases(workspace: Workspace, name: str, *, own_only: bool = False) -> Iterato
     library = workspace.library
     file, selector = split_name(library, name)
     if selector:
-        yield from _own_scope(workspace, [goal for _, goal in workspace.goals(name)][:1])
+        yield from _own_scope(workspace, theorems(workspace, name))
         return
-    for path in library.files(Path(file)) if Path(file).is_dir() else [find_file(library, file)]:
+    for path in _files(workspace, file):
         document = workspace.document(path)
         scope = workspace.scope_at_end(document)
         if scope.corpus.ordered:
@@ -52,10 +52,31 @@ def cases(workspace: Workspace, name: str, *, own_only: bool = False) -> Iterato
                     before = partial(_before, workspace, scope, int(position))
                     yield Case(premise.fact, library.written_premises(premise.fact), before)
         else:
-            phrases = (number for number, phrase in enumerate(document.phrases) if phrase.facts)
-            yield from _own_scope(
-                workspace, [goal for at in phrases for goal in goals_in(library, document, at)]
-            )
+            yield from _own_scope(workspace, _theorems_in(workspace, document))
+
+
+def theorems(workspace: Workspace, name: str) -> list[Goal]:
+    """The named goals that stand in a folder or a file, or the one of `FILE:NAME`, with or without proofs."""
+    file, selector = split_name(workspace.library, name)
+    if selector:
+        return [workspace.goals(name)[0][1]]
+    return [
+        goal for path in _files(workspace, file) for goal in _theorems_in(workspace, workspace.document(path))
+    ]
+
+
+def _files(workspace: Workspace, name: str) -> Iterable[Path]:
+    library = workspace.library
+    return library.files(Path(name)) if Path(name).is_dir() else [find_file(library, name)]
+
+
+def _theorems_in(workspace: Workspace, document: Document) -> list[Goal]:
+    return [
+        goal
+        for number, phrase in enumerate(document.phrases)
+        for goal in (goals_in(workspace.library, document, number) if phrase.facts else ())
+        if not goal.claim.is_hole and any(fact.name == goal.name for fact in phrase.facts)
+    ]
 
 
 def _before(workspace: Workspace, scope: Scope, position: int) -> Scope:

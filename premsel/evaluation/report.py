@@ -1,32 +1,18 @@
-"""An evaluation as a table, as JSON, and as one HTML page with its curves inside."""
+"""An evaluation of rankers as a table, as JSON, and as a page with curves."""
 
-import html
-import io
 from collections.abc import Mapping
 
 import numpy as np
 
+from premsel.evaluation import pages
 from premsel.evaluation.metrics import Measures
 
 COUNTS = (8, 16, 32, 50, 64, 128, 256, 512)
 
-_PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>premsel evaluation</title>
-<style>
-body {{ font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }}
-table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
-td, th {{ padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }}
-td:first-child, th:first-child {{ text-align: left }}
-svg {{ width: 100%; height: auto; margin-top: 1.5rem }}
-</style>
-<h1>Premise selection on {subject}</h1>
-<p>Each goal is ranked from what precedes it. <b>@n</b> is the share of its known proof's premises among the
-first n. <b>AUC</b> is the chance that a used premise outranks an unused one. <b>100%</b> is the least n that
-holds them all. <b>ms</b> is the time for one ranking. Each is a mean over the goals.</p>
-<table>{rows}</table>
-{curves}
-</html>
-"""
+_LEGEND = """Each goal is ranked from what precedes it. <b>@n</b> is the share of its known proof's
+premises among the first n. <b>AUC</b> is the chance that a used premise outranks an unused one.
+<b>100%</b> is the least n that holds them all. <b>ms</b> is the time for one ranking. Each is a mean over
+the goals."""
 
 
 def summary(name: str, measures: Measures) -> dict[str, object]:
@@ -50,19 +36,13 @@ def table(results: Mapping[str, Measures]) -> list[list[str]]:
 
 
 def page(subject: str, results: Mapping[str, Measures]) -> str:
-    rows = [
-        "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
-        for tag, row in zip(["th", *["td"] * len(results)], table(results), strict=True)
-    ]
-    return _PAGE.format(
-        subject=html.escape(subject), rows="".join(f"\n<tr>{row}" for row in rows), curves=_curves(results)
+    return pages.page(
+        f"Premise selection on {subject}", _LEGEND, pages.table(table(results)), _curves(results)
     )
 
 
 def _curves(results: Mapping[str, Measures]) -> str:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    figure = pages.figure()
     recall, complete = figure.subplots(1, 2, sharey=True)
     counts = np.unique(np.geomspace(1, 2048, 80).round())
     for name, measures in results.items():
@@ -73,6 +53,4 @@ def _curves(results: Mapping[str, Measures]) -> str:
         axes.set(title=title, xlabel="premises", xscale="log", ylim=(0, 1))
         axes.grid(alpha=0.3)
     recall.legend()
-    drawing = io.StringIO()
-    figure.savefig(drawing, format="svg")
-    return drawing.getvalue()[drawing.getvalue().index("<svg") :]
+    return pages.drawing(figure)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from premsel.budget import Budget
 from premsel.hammer.result import Result, Status
@@ -15,21 +16,30 @@ from premsel.ranking.query import Ranker
 _RETRY_SECONDS = 0.7
 
 
-def hammer(
-    tools: Tools,
-    attempt: Attempt,
-    subgoals: Sequence[Subgoal],
-    scope: Scope,
-    schedule: Sequence[Slice],
-    rankers: Callable[[str], Ranker],
-    steering: Steering,
-    budget: Budget,
-) -> Result:
+class Stage(NamedTuple):
+    """A goal that is loaded, with its clock running."""
+
+    tools: Tools
+    attempt: Attempt
+    subgoals: Sequence[Subgoal]
+    scope: Scope
+    rankers: Callable[[str], Ranker]
+    budget: Budget
+
+    def selection(self, subgoal: int, steering: Steering) -> Selection:
+        return Selection(self.scope, self.subgoals[subgoal].features, steering, self.rankers)
+
+    def search(self, subgoal: int, selection: Selection) -> Search:
+        return Search(self.tools, self.attempt, subgoal, self.scope, selection)
+
+
+def hammer(stage: Stage, schedule: Sequence[Slice], steering: Steering) -> Result:
+    _, attempt, subgoals, scope, _, budget = stage
     results = []
-    for number, subgoal in enumerate(subgoals):
-        selection = Selection(scope, subgoal.features, steering, rankers)
+    for number in range(len(subgoals)):
+        selection = stage.selection(number, steering)
         searching = budget.within(max(0.0, budget.left - attempt.seconds_to_conclude))
-        result = Search(tools, attempt, number, scope, selection).run(schedule, searching)
+        result = stage.search(number, selection).run(schedule, searching)
         if result.proof is None:
             if len(subgoals) > 1:
                 result = replace(
@@ -40,7 +50,7 @@ def hammer(
             # A proof that stands on finished facts alone is worth a short second search.
             selection.allowed &= ~scope.unfinished
             retry = searching.within(min(_RETRY_SECONDS + searching.spent, searching.left / 2))
-            firmer = Search(tools, attempt, number, scope, selection).run(schedule, retry)
+            firmer = stage.search(number, selection).run(schedule, retry)
             result = firmer if firmer.proof else result
         results.append(result)
     proof = attempt.conclude([result.proof for result in results if result.proof], budget)

@@ -36,7 +36,7 @@ class Search:
         self._tools, self._attempt, self._subgoal = tools, attempt, subgoal
         self._scope, self._selection = scope, selection
         self._provers = {prover.name: prover for prover in tools.provers}
-        self._replayed: set[tuple[str, frozenset[int]]] = set()
+        self._checked: dict[tuple[str, frozenset[int]], Result | Loss] = {}
         self._unchecked: list[tuple[Premise, ...]] = []
         self._errors: dict[str, str] = {}
         self._some_prover_worked = False
@@ -51,7 +51,7 @@ class Search:
                 distinct.setdefault(replace(entry, seconds=0), entry)
         if not distinct:
             return Result(Status.ERROR, message="No prover is installed or allowed. See `premsel doctor`.")
-        if result := race(list(distinct.values()), self._tools.jobs, budget, self._report):
+        if result := race(list(distinct.values()), self._tools.jobs, budget, self.run_slice):
             return result
         if self._unchecked:
             message = "A prover succeeded with these premises, but its proof could not be checked."
@@ -61,7 +61,7 @@ class Search:
             Status.ERROR if errors and not self._some_prover_worked else Status.FAILED, message=errors
         )
 
-    def _report(self, entry: Slice, budget: Budget) -> Result | Loss:
+    def run_slice(self, entry: Slice, budget: Budget) -> Result | Loss:
         self._tools.on_slice(entry, "running")
         outcome: Result | Loss = Loss.FINAL
         try:
@@ -84,27 +84,27 @@ class Search:
         problem = self._attempt.problem(self._subgoal, premises, entry.encoding, budget)
         if not prover.accepts(problem):
             return Loss.FINAL
-        solve = partial(self._tools.runner.run, prover, entry.options)
         limit = budget.within(entry.seconds)
-        answer = solve(problem, limit)
+        answer = self._solver(entry)(problem, limit)
         if answer.verdict is Verdict.ERROR:
-            self._errors[prover.name] = " ".join(answer.output.split())[-200:] or "it printed nothing."
+            self._errors[prover.name] = answer.complaint
             return Loss.FINAL
         self._some_prover_worked = True
         if answer.verdict is Verdict.THEOREM:
-            return self._check(entry, problem.keeping(answer.used), solve, limit.spent, budget)
+            return self.check(entry, problem.keeping(answer.used), limit.spent, budget)
         is_everything = self._attempt.complete and len(premises) == self._scope.corpus.visible.sum()
         if answer.verdict is Verdict.SATISFIABLE and is_everything:
             message = f"{prover.name} found that the goal does not follow from the facts in scope."
             return Result(Status.COUNTEREXAMPLE, message=message)
         return Loss.TIMEOUT if answer.verdict is Verdict.TIMEOUT else Loss.FINAL
 
-    def _check(
-        self, entry: Slice, core: Problem, finder: Solver, took: float, budget: Budget
-    ) -> Result | Loss:
-        if not self._is_new(entry, core):
-            return Loss.FINAL
+    def check(self, entry: Slice, core: Problem, took: float, budget: Budget) -> Result | Loss:
+        """What comes of a slice's claim that `core` is a theorem."""
+        return self._once(entry, core, lambda: self._confirm(entry, core, took, budget))
+
+    def _confirm(self, entry: Slice, core: Problem, took: float, budget: Budget) -> Result | Loss:
         self._unchecked.append(self._premises(core))
+        finder = self._solver(entry)
         others = [
             partial(self._tools.runner.run, prover, prover.plain_options)
             for prover in self._tools.provers
@@ -122,18 +122,26 @@ class Search:
                 names = ", ".join(premise.name for premise in premises)
                 message = f"The axioms contradict each other without the goal: {names}."
                 return Result(Status.ERROR, premises=premises, message=message)
-        if len(needed.labels) < len(core.labels) and not self._is_new(entry, needed):
-            return Loss.FINAL
+        replay = partial(self._replay, entry, premises, budget)
+        return self._once(entry, needed, replay) if len(needed.labels) < len(core.labels) else replay()
+
+    def _replay(self, entry: Slice, premises: tuple[Premise, ...], budget: Budget) -> Result | Loss:
         self._unchecked.append(premises)
         inference = Inference(premises, entry.encoding, partial(usage, self._tools.runner))
         proof = self._attempt.replay(self._subgoal, inference, budget)
         return self._proved(proof) if proof else Loss.FINAL
 
-    def _is_new(self, entry: Slice, problem: Problem) -> bool:
+    def _once(self, entry: Slice, problem: Problem, work: Callable[[], Result | Loss]) -> Result | Loss:
+        """Premises that another slice is checking just now count as a loss for this one."""
         key = entry.encoding, frozenset(problem.labels)
-        is_new = key not in self._replayed
-        self._replayed.add(key)
-        return is_new
+        if key not in self._checked:
+            self._checked[key] = Loss.FINAL
+            self._checked[key] = work()
+        return self._checked[key]
+
+    def _solver(self, entry: Slice) -> Solver:
+        assert entry.strategy
+        return partial(self._tools.runner.run, self._provers[entry.prover], entry.strategy.arguments)
 
     def _premises(self, problem: Problem) -> tuple[Premise, ...]:
         return tuple(map(self._scope.premise, problem.labels))

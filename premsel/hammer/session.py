@@ -1,14 +1,14 @@
 """Attempts on a library's goals, and what is remembered from one attempt to the next."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 
 from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
-from premsel.hammer.hammer import hammer
+from premsel.hammer.hammer import Stage, hammer
 from premsel.hammer.result import Result, Status
-from premsel.hammer.schedule import Slice, read_schedule
+from premsel.hammer.schedule import Slice, schedule_for
 from premsel.hammer.search import Tools
 from premsel.hammer.selection import Steering
 from premsel.library.document import Goal
@@ -41,34 +41,55 @@ class Session:
         self._library, self._notes, self._rankers = library, notes, rankers
         self.runner = Runner()
 
-    def prove(self, goal: Goal, settings: Settings, steering: Steering, observer: Observer) -> Result:
-        library, budget = self._library, observer.budget.within(0)
+    def prove(
+        self,
+        goal: Goal,
+        settings: Settings,
+        steering: Steering,
+        observer: Observer,
+        *,
+        slices: Sequence[Slice] | None = None,
+        learns: bool = True,
+    ) -> Result:
+        budget, stage = observer.budget.within(0), None
         try:
-            tools = Tools(self.runner, installed_provers(settings.provers), settings.jobs, observer.slice)
-            self.runner.warm(settings.jobs)
-            reader = library.format_of(goal.document.path)
-            loading = Loading(observer.budget, observer.loading, self._notes.set_failures, library.describe)
-            reading = Budget()
-            scope = library.scope(goal.document, goal.phrase)
-            read_seconds = reading.spent
-            with closing(reader.attempt(goal, scope, loading)) as attempt:
-                budget = observer.budget.within(
-                    settings.timeout - _RESERVE_SECONDS, already_spent=read_seconds
-                )
+            path = goal.document.path
+            slices = slices or schedule_for(self._library.format_of(path), path, settings).slices
+            with self.staged(goal, settings, observer) as stage:
+                budget = stage.budget
+                result = hammer(stage, slices, steering)
+            if not result.proof:
+                result = _with_causes(result, stage.scope)
+            elif learns:
+                result = self._stored(goal, stage.subgoals, result)
+        except OutOfTime:
+            # The time can run out before the stage is set, while the script up to a hole runs.
+            spent = 0 if observer.budget.over else settings.timeout
+            return Result(Status.FAILED, seconds=budget.spent if stage else spent)
+        except PremselError as error:
+            result = Result(Status.ERROR, message=str(error))
+        return replace(result, seconds=budget.spent if stage else 0)
+
+    @contextmanager
+    def staged(self, goal: Goal, settings: Settings, observer: Observer) -> Iterator[Stage]:
+        """Loads what a goal needs, and then starts its clock."""
+        library = self._library
+        tools = Tools(self.runner, installed_provers(settings.provers), settings.jobs, observer.slice)
+        self.runner.warm(settings.jobs)
+        loading = Loading(observer.budget, observer.loading, self._notes.set_failures, library.describe)
+        reading = Budget()
+        scope = library.scope(goal.document, goal.phrase)
+        read_seconds = reading.spent
+        try:
+            with closing(library.format_of(goal.document.path).attempt(goal, scope, loading)) as attempt:
+                budget = observer.budget.within(settings.timeout - _RESERVE_SECONDS, read_seconds)
                 # Loading may have told the library more about its facts.
                 scope = library.scope_of(scope.layout)
                 subgoals = attempt.subgoals(scope, budget)
                 self._notes.set_subgoals(goal, subgoals)
-                schedule = read_schedule(reader.schedule)
-                result = hammer(tools, attempt, subgoals, scope, schedule, self._rankers, steering, budget)
-            result = self._stored(goal, subgoals, result) if result.proof else _with_causes(result, scope)
-        except OutOfTime:
-            result = Result(Status.FAILED)
+                yield Stage(tools, attempt, subgoals, scope, self._rankers, budget)
         except RecursionError:
-            result = Result(Status.ERROR, message="The goal is nested too deeply to be translated.")
-        except PremselError as error:
-            result = Result(Status.ERROR, message=str(error))
-        return replace(result, seconds=budget.spent)
+            raise PremselError("The goal is nested too deeply to be translated.") from None
 
     def _stored(self, goal: Goal, subgoals: Sequence[Subgoal], result: Result) -> Result:
         assert result.proof

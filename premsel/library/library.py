@@ -123,6 +123,12 @@ class Library:
             rows = [entry.rows for _, entry in self._entries.values()]
             return self._catalogue.count_facts(np.concatenate(rows)) if rows else 0
 
+    def learned(self) -> set[Identity]:
+        """The facts of which premsel has found a proof."""
+        with self._lock:
+            self._catalogue.proofs_changed(self.proofs.refresh())
+            return set(self.proofs.known.learned)
+
     def written_premises(self, fact: Fact) -> Sequence[str]:
         return self._catalogue.written_premises(fact)
 

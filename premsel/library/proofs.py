@@ -36,8 +36,8 @@ class Proofs:
             self.known.solved[identity] = _union(self._solved[identity].values())
         return changed
 
-    def add(self, proof: StoredProof) -> None:
-        self.store.add(proof)
+    def add(self, *proofs: StoredProof) -> None:
+        self.store.add(*proofs)
         # Two writes within one tick of the clock can leave the file's stamp as it was.
         self._store_stamp = None
 

@@ -1,14 +1,11 @@
 """One record for each prover."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from premsel.errors import PremselError
 from premsel.logic.smtlib import write_smtlib
 from premsel.logic.tptp import write_tptp
 from premsel.provers.prover import Prover, Verdict
-
-STRATEGIES = Path(__file__).with_name("strategies.toml")
 
 _SZS = {
     Verdict.THEOREM: r"^[#%] SZS status (Theorem|Unsatisfiable|ContradictoryAxioms)\b",
@@ -16,7 +13,7 @@ _SZS = {
     Verdict.TIMEOUT: r"^[#%] (SZS status (ResourceOut|Timeout|MemoryOut)|Termination reason: \w+ limit)",
     Verdict.GAVE_UP: r"^[#%] (SZS status (GaveUp|Unknown)|Termination reason: Refutation not found)",
 }
-_SZS_LEAVES = r"file\([^,()]*, ?(\w+)\)"
+_SZS_LEAVES = r"file\([^,()]*, ?'?(\w+)'?\)"
 
 _SMT = {
     Verdict.GAVE_UP: r"^unknown\b|out of memory|bad_alloc",
@@ -81,17 +78,8 @@ VAMPIRE = Prover(
     install="put a release from https://github.com/vprover/vampire on PATH, named `vampire`",
     arguments=(
         # Newer versions always name axioms, and no longer know the option that asks for it.
-        *(
-            "--ignore_missing",
-            "on",
-            "--input_syntax",
-            "tptp",
-            "--proof",
-            "tptp",
-            "--output_axiom_names",
-            "on",
-        ),
-        *("--time_limit", "{seconds}"),
+        *("--ignore_missing", "on", "--output_axiom_names", "on"),
+        *("--input_syntax", "tptp", "--proof", "tptp", "--time_limit", "{seconds}"),
     ),
 )
 

@@ -28,6 +28,12 @@ class Answer(NamedTuple):
     used: frozenset[int] = frozenset()
     """The numbers of the axioms in the proof."""
     output: str = ""
+    seconds: float = 0.0
+    """CPU time."""
+
+    @property
+    def complaint(self) -> str:
+        return " ".join(self.output.split())[-200:] or "it printed nothing."
 
 
 @dataclass(frozen=True)

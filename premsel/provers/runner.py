@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import socket
 import subprocess
@@ -16,7 +17,7 @@ import psutil
 from premsel.budget import POLL_SECONDS, Budget
 from premsel.logic.problem import Problem
 from premsel.provers.prover import Answer, Prover, Verdict
-from premsel.provers.warden import STOP
+from premsel.provers.warden import STOP, Order, Report
 
 _LONGEST_RUN = 24 * 3600.0
 
@@ -33,10 +34,10 @@ class _Warden:
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
-        self._connection: Connection[object, tuple[str, bool]] = Connection(ours.detach())
+        self._connection: Connection[Order | None, Report] = Connection(ours.detach())
 
-    def run(self, command: list[str], problem: str, budget: Budget) -> tuple[str, bool]:
-        self._connection.send((command, problem, min(budget.left, _LONGEST_RUN)))
+    def run(self, command: list[str], problem: str, budget: Budget, cpu: float) -> Report:
+        self._connection.send((command, problem, min(budget.left, _LONGEST_RUN), cpu))
         while not self._connection.poll(POLL_SECONDS):
             if budget.over:
                 self._connection.send(STOP)
@@ -66,17 +67,29 @@ class Runner:
         self._idle.extend([_Warden() for _ in range(count - len(self._idle))])
 
     def run(self, prover: Prover, options: Sequence[str], problem: Problem, budget: Budget) -> Answer:
-        text = prover.write(problem)
+        return self.run_text(prover, options, prover.write(problem), len(problem.axioms), budget)
+
+    def run_text(
+        self,
+        prover: Prover,
+        options: Sequence[str],
+        text: str,
+        axiom_count: int,
+        budget: Budget,
+        cpu: float = math.inf,
+    ) -> Answer:
+        """A limit on CPU time gives the same answer however busy the machine is."""
         if budget.over:
             return Answer(Verdict.TIMEOUT)
         warden = self._take()
         try:
-            output, finished = warden.run(prover.command(options, budget.left), text, budget)
+            output, finished, seconds = warden.run(prover.command(options, budget.left), text, budget, cpu)
         except (EOFError, OSError):
             warden.close()
             return Answer(Verdict.ERROR, output=f"The process that ran {prover.name} was killed.")
         self._idle.append(warden)
-        return prover.read(output, len(problem.axioms)) if finished else Answer(Verdict.TIMEOUT)
+        answer = prover.read(output, axiom_count) if finished else Answer(Verdict.TIMEOUT)
+        return answer._replace(seconds=seconds)
 
     def close(self) -> None:
         while self._idle:

@@ -22,23 +22,24 @@ from premsel.provers import embedded
 MEMORY_BYTES = 2 << 30
 OUTPUT_BYTES = 16 << 20
 STOP = None
-"""Sent instead of a job, to end the one that is running."""
+"""Sent instead of an order, to end the prover that is running."""
+
+Order = tuple[list[str], str, float, float]
+"""A command, its problem, and the limits on its wall time and CPU time."""
+Report = tuple[str, bool, float]
+"""What the prover printed, whether it finished by itself, and its CPU time."""
 
 
-def serve(premsel: Connection[object, tuple[list[str], str, float] | None]) -> None:
+def serve(premsel: Connection[Report, Order | None]) -> None:
     with suppress(EOFError, OSError):
         while True:
-            if job := premsel.recv():
-                premsel.send(_run(premsel, *job))
+            if order := premsel.recv():
+                premsel.send(_run(premsel, *order))
 
 
 def _run(
-    premsel: Connection[object, tuple[list[str], str, float] | None],
-    command: list[str],
-    problem: str,
-    seconds: float,
-) -> tuple[str, bool]:
-    """What the prover printed, and whether it finished by itself."""
+    premsel: Connection[Report, Order | None], command: list[str], problem: str, seconds: float, cpu: float
+) -> Report:
     if command[0] in embedded.SOLVERS:
         with suppress(ImportError):
             importlib.import_module(command[0])
@@ -47,7 +48,7 @@ def _run(
         if (pid := os.fork()) == 0:
             premsel.close()
             os.set_inheritable(held_by_prover, True)
-            _become_prover(command, problem, seconds, output)
+            _become_prover(command, problem, min(cpu, seconds + 1), output)
         os.close(held_by_prover)
         # The child does this too; whichever comes first, the group exists before we may kill it.
         with suppress(OSError):
@@ -57,10 +58,13 @@ def _run(
         finally:
             with suppress(OSError):
                 os.killpg(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
+            _, status, used = os.wait4(pid, 0)
             os.close(exited)
         output.seek(0)
-        return output.read().decode(errors="replace"), finished
+        printed = output.read().decode(errors="replace")
+    if os.waitstatus_to_exitcode(status) == -signal.SIGPROF:
+        return printed, False, cpu
+    return printed, finished, used.ru_utime + used.ru_stime
 
 
 def _become_prover(command: list[str], problem: str, seconds: float, output: IO[bytes]) -> NoReturn:
@@ -88,7 +92,7 @@ def _become_prover(command: list[str], problem: str, seconds: float, output: IO[
 
 def _limit(seconds: float) -> None:
     limits = {
-        # The backstop for the case that the warden is killed too.
+        # The backstop for the prover's children, which do not inherit the timer below.
         resource.RLIMIT_CPU: math.ceil(seconds) + 1,
         resource.RLIMIT_AS: MEMORY_BYTES,
         resource.RLIMIT_FSIZE: OUTPUT_BYTES,
@@ -99,6 +103,7 @@ def _limit(seconds: float) -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(kind, (limit, limit))
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 if __name__ == "__main__":

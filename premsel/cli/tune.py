@@ -1,0 +1,110 @@
+"""`premsel tune`."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from premsel.cli import common
+from premsel.cli.common import say
+from premsel.errors import PremselError
+from premsel.library.document import Goal
+from premsel.workspace import Workspace
+
+if TYPE_CHECKING:
+    from premsel.hammer.schedule import Slice
+
+_HELD_OUT_ONE_IN = 5
+_MOST_GOALS = 500
+
+
+def tune(
+    libraries: common.Libraries = None,
+    listing: common.GoalList = None,
+    test: Annotated[
+        Path | None, typer.Option(metavar="LIST", help="The goals to report on. [default: every fifth]")
+    ] = None,
+    every: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Take every Nth goal. [default: at most 500]")
+    ] = None,
+    deps: common.Deps = None,
+    minutes: Annotated[float, typer.Option(min=0, help="CPU minutes for prover runs, over all cores.")] = 60,
+    premises: common.PremiseCounts = "32,64,128,256",
+    seconds: common.RunSeconds = 1,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time for each test goal.")] = 2,
+    jobs: common.Jobs = None,
+    scheduler: common.Scheduler = None,
+    start: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The schedule to improve. [default: the shipped one]")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the schedule here, and do not install it.")
+    ] = None,
+) -> None:
+    """Evolve prover strategies and a schedule for a library. For HOL Light this runs its files."""
+    from premsel.evaluation.portfolio import tuning
+    from premsel.evaluation.portfolio.lab import Lab
+    from premsel.evaluation.portfolio.workers import open_workers
+    from premsel.hammer.schedule import Schedule, read_schedule, schedule_for, tuned_path
+
+    with (
+        common.open_workspace(deps, jobs=jobs, timeout=timeout) as workspace,
+        open_workers(workspace.settings.jobs, scheduler) as workers,
+        common.tracking() as track,
+    ):
+        goals = common.theorems(workspace, libraries or ([] if listing else ["."]), listing)
+        goals = goals[:: every or -(-len(goals) // _MOST_GOALS)]
+        held_out = common.theorems(workspace, [], test) if test else goals[1::_HELD_OUT_ONE_IN]
+        places = {goal.place for goal in held_out}
+        training = [goal for goal in goals if goal.place not in places]
+        reader, settings = workspace.format_of(goals[0].document), workspace.settings
+        if any(workspace.format_of(goal.document) is not reader for goal in [*goals, *held_out]):
+            raise PremselError("These goals are of several formats. Tune for one at a time.")
+        old = read_schedule(start) if start else schedule_for(reader, goals[0].document.path, settings)
+        # From the shipped schedule and not an earlier result, so that a second run repeats no work.
+        plan = tuning.Plan(
+            read_schedule(start or reader.schedule).slices, common.counts(premises), seconds, 60 * minutes
+        )
+        lab = Lab(workspace, workers, track)
+        slices = tuning.tune(lab, training, plan, common.complain)
+        score = [f"Training goals: {sum(entry.adds for entry in slices)} of {len(training)} solved."]
+        for prover, evolved, automatic in tuning.against_automatic(lab, held_out, slices):
+            score.append(
+                f"Test goals that {prover} finds a proof of: {evolved} evolved, {automatic} in its own mode."
+            )
+        common.complain_of_some(lab.refusals)
+        new_count, old_count = _proved(workspace, held_out, [slices, old.slices], track)
+        score.append(
+            f"Test goals proved in {timeout:g} s on {settings.jobs} cores: {new_count} of {len(held_out)}."
+            f" The schedule before it proves {old_count}."
+        )
+    say("\n".join(score))
+    if output is None and new_count < old_count:
+        say("The new schedule proves fewer, so it was not installed. More --minutes may help.")
+        return
+    notes = {"command": shlex.join(["premsel", *sys.argv[1:]]), "score": "\n".join(score)}
+    path = output or tuned_path(reader, settings.root)
+    common.write_file(path, Schedule(reader.name, tuple(slices), notes).text(), makes_folder=not output)
+    say(f"Wrote {path}." + ("" if output else f" It is now used for {settings.root}."))
+
+
+def _proved(
+    workspace: Workspace, goals: Sequence[Goal], schedules: Sequence[Sequence["Slice"]], track: common.Tracker
+) -> list[int]:
+    """Nothing is learned meanwhile, which would help the later goals."""
+    from premsel.hammer.selection import Steering
+    from premsel.hammer.session import Observer
+
+    counts = [0] * len(schedules)
+    for done, goal in enumerate(goals):
+        track("Testing", done, len(goals))
+        # Whichever goes second finds the goal's translation ready, so they take turns.
+        for number, slices in list(enumerate(schedules))[:: 1 if done % 2 else -1]:
+            result = workspace.session.prove(
+                goal, workspace.settings, Steering(), Observer(), slices=slices, learns=False
+            )
+            counts[number] += result.proof is not None
+    return counts

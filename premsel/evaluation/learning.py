@@ -1,0 +1,93 @@
+"""The MaLARea loop: prove a library's theorems, learn from each proof at once, and go again on the rest.
+
+Round 1 gives provers only the premises of each theorem's known proof. Later rounds add predicted premises,
+which improve as proofs are stored, and each has twice the time of the one before.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple
+
+from premsel.budget import Budget
+from premsel.evaluation.portfolio.runs import Runs, key_of
+from premsel.hammer.result import Result, Status
+from premsel.hammer.schedule import schedule_for
+from premsel.hammer.selection import Steering
+from premsel.hammer.session import Observer
+from premsel.library.document import Goal
+from premsel.provers.prover import Answer, Verdict
+from premsel.workspace import Workspace
+
+
+class Round(NamedTuple):
+    number: int
+    tried: int
+    proved: int
+    errors: list[str]
+
+
+def learn(
+    workspace: Workspace,
+    goals: Sequence[Goal],
+    rounds: int,
+    seconds: float,
+    track: Callable[[str, int, int], None],
+) -> Iterator[Round]:
+    """What is proved, or has failed in the same round before, is passed over.
+
+    So it resumes where it stopped.
+    """
+    runs, budget = Runs(), Budget()
+    for number in range(1, rounds + 1):
+        limit = seconds * 2 ** max(number - 2, 0)
+        keys = {
+            goal: key_of("learn", goal.name, goal.claim.statement, str(number), f"{limit:f}")
+            for goal in unlearned(workspace, goals)
+        }
+        fresh = {key: goal for goal, key in keys.items() if runs.stored(key, math.inf) is None}
+
+        def attempt(key: bytes, goal: Goal, number: int = number, limit: float = limit) -> Result:
+            result = _attempt(workspace, goal, limit, budget, with_predicted=number > 1)
+            if result.status not in (Status.PROVED, Status.ERROR) and not budget.over:
+                runs.answer(key, math.inf, lambda: Answer(Verdict.GAVE_UP))
+            return result
+
+        results = []
+        # Most theorems fall to the first slice, so a core for each wastes less than a race.
+        with ThreadPoolExecutor(workspace.settings.jobs) as threads:
+            try:
+                for result in threads.map(attempt, fresh, fresh.values()):
+                    results.append(result)
+                    track(f"Round {number}", len(results), len(fresh))
+            except BaseException:
+                budget.cancel()
+                raise
+        errors = [
+            f"{goal.place}: {result.message}"
+            for goal, result in zip(fresh.values(), results, strict=True)
+            if result.status is Status.ERROR
+        ]
+        yield Round(number, len(results), sum(result.proof is not None for result in results), errors)
+
+
+def unlearned(workspace: Workspace, goals: Iterable[Goal]) -> list[Goal]:
+    learned = workspace.library.learned()
+    return [goal for goal in goals if (goal.name, goal.claim.statement) not in learned]
+
+
+def _attempt(
+    workspace: Workspace, goal: Goal, seconds: float, budget: Budget, *, with_predicted: bool
+) -> Result:
+    library, settings = workspace.library, replace(workspace.settings, timeout=seconds, jobs=1)
+    scope = library.scope(goal.document, goal.phrase)
+    facts = (fact for fact in goal.document.phrases[goal.phrase].facts if fact.name == goal.name)
+    positions = scope.positions_cited([name for fact in facts for name in library.written_premises(fact)])
+    known = [premise.name for premise in map(scope.premise, positions) if scope.lookup(premise.name)]
+    slices = schedule_for(workspace.format_of(goal.document), goal.document.path, settings).slices
+    if not with_predicted:
+        if not known:
+            return Result(Status.FAILED)
+        slices = tuple(replace(entry, premises=0) for entry in slices)
+    return workspace.session.prove(goal, settings, Steering(add=known), Observer(budget), slices=slices)

@@ -1,0 +1,96 @@
+"""Which slices complement each other."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from premsel.evaluation.portfolio.lab import Table
+from premsel.hammer.schedule import Slice
+from premsel.provers.known import PROVERS
+from premsel.ranking.features import Floats, Mask
+
+_SHARES_OF_LIMIT = (0.125, 0.25, 0.5, 0.75, 1)
+_SECONDS_TO_START, _SECONDS_PER_PREMISE = 0.02, 0.0003
+_MARGIN = 1.3
+"""A slice gets more than it needed in training: other goals take other times, and the clock is not the
+CPU."""
+_EMBEDDED_WEIGHT, _ALONE_WEIGHT = 0.5, 0.03
+
+
+def solved(table: Table) -> Mask:
+    """A row for each slice, and a column for each goal."""
+    return np.array([[outcome.is_solved for outcome in outcomes] for outcomes in table.values()], np.bool_)
+
+
+def sotac(table: Table) -> dict[Slice, float]:
+    """The summed worth of each slice's goals. A goal is worth 1 / the number of slices that solve it."""
+    hits = solved(table)
+    return dict(zip(table, (hits / np.maximum(hits.sum(0), 1)).sum(1).tolist(), strict=True))
+
+
+def greedy_sequence(table: Table) -> Iterator[Slice]:
+    """Again and again, the slice that solves most of the goals that are left."""
+    slices, hits = list(table), solved(table)
+    while hits.any():
+        best = int(hits.sum(1).argmax())
+        yield replace(slices[best], adds=int(hits[best].sum()))
+        hits = hits & ~hits[best]
+
+
+def timed_cover(table: Table) -> list[Slice]:
+    """Again and again, the slice and time limit that solve most new goals per second spent.
+
+    Each prefix is then good for its length, and so for any timeout and number of cores. Goals and seconds are
+    summed over several machines: with all provers, with the embedded ones, and with each one alone.
+    """
+    slices, hits = list(table), solved(table)
+    seconds = np.array([[outcome.answer.seconds for outcome in outcomes] for outcomes in table.values()])
+    checks = np.array([[outcome.check_seconds for outcome in outcomes] for outcomes in table.values()])
+    weights, has = _machines(slices)
+    is_open = np.ones((len(weights), hits.shape[1]), np.bool_)
+    limits: dict[int, float] = {}
+    adds: dict[int, int] = {}
+
+    def cost(number: int, limit: float) -> Floats:
+        start = _SECONDS_TO_START + _SECONDS_PER_PREMISE * slices[number].premises
+        wasted = checks[number] * (~hits[number] & (seconds[number] <= limit))
+        spent: Floats = (start + np.minimum(seconds[number], limit) + wasted) * (limit > 0)
+        return spent
+
+    def rate(number: int, limit: float) -> float:
+        waiting = (weights * has[:, number]) @ is_open
+        gain = waiting @ (hits[number] & (seconds[number] <= limit))
+        return float(gain and gain / (waiting @ (cost(number, limit) - cost(number, limits.get(number, 0)))))
+
+    # A method divides its time as it sees fit, so its times say nothing about a shorter limit.
+    choices = [
+        (number, share * entry.seconds)
+        for number, entry in enumerate(slices)
+        for share in (_SHARES_OF_LIMIT if entry.strategy else (1,))
+    ]
+    while choices and rate(*(choice := max(choices, key=lambda choice: rate(*choice)))) > 0:
+        number, limits[choice[0]] = choice
+        newly = hits[number] & (seconds[number] <= limits[number])
+        adds[number] = adds.get(number, 0) + int((newly & is_open[0]).sum())
+        is_open[has[:, number]] &= ~newly
+    return [
+        replace(slices[number], seconds=_padded(slices[number], limit), adds=adds[number])
+        for number, limit in limits.items()
+    ]
+
+
+def _padded(entry: Slice, limit: float) -> float:
+    return math.ceil(limit * _MARGIN * 20) / 20 if entry.strategy else limit
+
+
+def _machines(slices: list[Slice]) -> tuple[Floats, Mask]:
+    """The weight of each machine, and which slices it can run."""
+    machines = [
+        (1.0, list(PROVERS)),
+        (_EMBEDDED_WEIGHT, [name for name, prover in PROVERS.items() if prover.is_embedded]),
+        *((_ALONE_WEIGHT, [name]) for name in PROVERS),
+    ]
+    has = [[not entry.prover or entry.prover in provers for entry in slices] for _, provers in machines]
+    return np.array([weight for weight, _ in machines]), np.array(has, np.bool_)

@@ -1,0 +1,85 @@
+"""A batch run as tables, as JSON, and as a page with plots."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from premsel.evaluation import pages
+from premsel.evaluation.portfolio.cover import greedy_sequence, solved, sotac
+from premsel.evaluation.portfolio.lab import Table
+from premsel.provers.prover import Verdict
+
+_LEGEND = """Each goal is attacked from what precedes it. <b>Found</b> counts the provers' successes.
+<b>Solved</b> counts those that HOL Light replayed, or for TPTP the same. In <b>SOTAC</b> a goal is worth
+1 / the number of methods that solve it. The second table is the greedy covering sequence: each method
+solves most of what is left."""
+_MOST_CURVES = 10
+
+
+def summaries(table: Table) -> list[dict[str, object]]:
+    worth, sequence = sotac(table), list(greedy_sequence(table))
+    return [
+        {
+            "method": entry.title,
+            "goals": len(outcomes),
+            "found": sum(outcome.answer.verdict is Verdict.THEOREM for outcome in outcomes),
+            "solved": sum(outcome.is_solved for outcome in outcomes),
+            "errors": sum(outcome.answer.verdict is Verdict.ERROR for outcome in outcomes),
+            "sotac": round(worth[entry], 2),
+            "seconds": round(sum(outcome.answer.seconds for outcome in outcomes), 1),
+            "cover": sequence.index(entry) + 1 if entry in sequence else None,
+        }
+        for entry, outcomes in sorted(table.items(), key=lambda item: -worth[item[0]])
+    ]
+
+
+def method_rows(table: Table) -> list[list[str]]:
+    columns = ["method", "goals", "found", "solved", "errors", "sotac", "seconds"]
+    return [columns, *([str(summary[column]) for column in columns] for summary in summaries(table))]
+
+
+def cover_rows(table: Table) -> list[list[str]]:
+    sequence = list(greedy_sequence(table))
+    totals = accumulate(entry.adds for entry in sequence)
+    rows = ([entry.title, str(entry.adds), str(total)] for entry, total in zip(sequence, totals, strict=True))
+    return [["greedy cover", "adds", "together"], *rows]
+
+
+def errors(table: Table) -> list[str]:
+    """The first error of each method that had one."""
+    found: dict[str, str] = {}
+    for entry, outcomes in table.items():
+        for answer, *_ in outcomes:
+            if answer.verdict is Verdict.ERROR:
+                found.setdefault(entry.title, answer.complaint)
+    return [f"{title} stopped with an error: {text}" for title, text in found.items()]
+
+
+def page(subject: str, table: Table) -> str:
+    tables = map(pages.table, (method_rows(table), cover_rows(table)))
+    return pages.page(f"Proving on {subject}", _LEGEND, *tables, _plots(table))
+
+
+def _plots(table: Table) -> str:
+    figure = pages.figure()
+    by_count, by_time = figure.subplots(1, 2, sharey=True)
+    totals = dict(zip(table, solved(table).sum(1).tolist(), strict=True))
+    families = defaultdict[str, list[tuple[int, int]]](list)
+    for entry in sorted(table, key=lambda entry: -totals[entry]):
+        families[f"{replace(entry, premises=0).title} {entry.ranker}"].append(
+            (max(entry.premises, 1), totals[entry])
+        )
+    for family, points in list(families.items())[:_MOST_CURVES]:
+        by_count.plot(*zip(*sorted(points), strict=True), marker="o", label=family.replace("$", r"\$"))
+    for entry in sorted(table, key=lambda entry: -totals[entry])[:_MOST_CURVES]:
+        times = np.sort([outcome.answer.seconds for outcome in table[entry] if outcome.is_solved])
+        steps = [0, *times, entry.seconds], [*range(len(times) + 1), len(times)]
+        by_time.step(*steps, where="post", label=entry.title.replace("$", r"\$"))
+    by_count.set(title="Solved against premise count", xlabel="premises", xscale="log")
+    by_time.set(title="Solved against time", xlabel="CPU seconds", ylim=0)
+    for axes in (by_count, by_time):
+        axes.grid(alpha=0.3)
+        axes.legend(fontsize="small")
+    return pages.drawing(figure)

@@ -1,0 +1,56 @@
+"""Every run's answer, stored under a hash of all that decides it, so that no run is made twice."""
+
+import hashlib
+import json
+from collections.abc import Callable
+
+from premsel.folders import data_folder
+from premsel.library.database import Database
+from premsel.provers.prover import Answer, Verdict
+
+_MIGRATIONS = ["CREATE TABLE runs (key BLOB PRIMARY KEY, verdict TEXT, seconds REAL, used TEXT)"]
+
+
+def key_of(*parts: str) -> bytes:
+    return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=16).digest()
+
+
+class Runs:
+    """Safe for several threads."""
+
+    def __init__(self) -> None:
+        self._database = Database(data_folder() / "runs.sqlite", _MIGRATIONS, "the store of runs")
+        self._charged: dict[bytes, float] = {}
+        self.made = 0
+        """The runs that were not stored yet."""
+
+    @property
+    def seconds(self) -> float:
+        """The time of all that was asked for, stored or not.
+
+        A resumed search then stops where it would have.
+        """
+        return sum(list(self._charged.values()))
+
+    def stored(self, key: bytes, limit: float) -> Answer | None:
+        """The answer that a run with this limit would give, if that is known."""
+        for verdict, seconds, used in self._database.run(
+            "SELECT verdict, seconds, used FROM runs WHERE key = ?", [key]
+        ):
+            if seconds >= limit:
+                return Answer(Verdict.TIMEOUT, seconds=limit)
+            if Verdict[verdict] is not Verdict.TIMEOUT:
+                return Answer(Verdict[verdict], frozenset(json.loads(used)), seconds=seconds)
+        return None
+
+    def answer(self, key: bytes, limit: float, run: Callable[[], Answer]) -> Answer:
+        if (answer := self.stored(key, limit)) is None:
+            answer = run()
+            self.made += 1
+            # An error may be the machine's, and gone next time.
+            if answer.verdict is not Verdict.ERROR:
+                row = key, answer.verdict.name, answer.seconds, json.dumps(sorted(answer.used))
+                self._database.run("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", row)
+                answer = answer if answer.seconds < limit else Answer(Verdict.TIMEOUT, seconds=limit)
+        self._charged[key] = max(answer.seconds, self._charged.get(key, 0))
+        return answer

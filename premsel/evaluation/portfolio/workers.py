@@ -1,0 +1,84 @@
+"""Where batch runs happen: in this machine's pool of prover processes, or on a dask cluster."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from premsel.budget import Budget
+from premsel.errors import PremselError
+from premsel.provers.known import PROVERS
+from premsel.provers.prover import Answer, Verdict
+from premsel.provers.runner import Runner
+from premsel.provers.versions import version_of
+
+_PATIENCE = 20
+"""A run is limited in CPU time. One that takes this many times as long by the clock is taken to hang."""
+_CONNECT_SECONDS = 10
+
+
+class Job(NamedTuple):
+    prover: str
+    version: str
+    arguments: list[str]
+    problem: str
+    axiom_count: int
+    seconds: float
+
+
+class Workers:
+    def __init__(self, executor: Executor, width: int) -> None:
+        self._executor, self.width = executor, width
+        self.versions = executor.submit(_versions).result()
+        """Of the provers that the workers have."""
+
+    def run(self, job: Job) -> Answer:
+        return self._executor.submit(_perform, job).result()
+
+
+@contextmanager
+def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is None:
+        # Each thread only waits for a process of the runner's pool.
+        with ThreadPoolExecutor(jobs) as threads:
+            yield Workers(threads, jobs)
+        return
+    if find_spec("distributed") is None:
+        raise PremselError(
+            "--scheduler needs the `dask` extra. In premsel's folder, run: pip install '.[dask]'"
+        )
+    import distributed
+
+    connect: Any = distributed.Client
+    try:
+        client = connect(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PremselError(f"No dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise PremselError(f"The dask scheduler at {scheduler} has no workers.") from None
+        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {name: version for name, prover in PROVERS.items() if (version := version_of(prover))}
+
+
+@cache
+def _runner() -> Runner:
+    return Runner()
+
+
+def _perform(job: Job) -> Answer:
+    if _versions().get(job.prover) != job.version:
+        raise PremselError(f"A worker lacks {job.prover} {job.version}. Give every worker the same provers.")
+    budget = Budget(_PATIENCE * (job.seconds + 0.5))
+    answer = _runner().run_text(
+        PROVERS[job.prover], job.arguments, job.problem, job.axiom_count, budget, job.seconds
+    )
+    return answer._replace(output=answer.complaint if answer.verdict is Verdict.ERROR else "")
