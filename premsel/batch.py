@@ -11,19 +11,22 @@ from premsel.workspace import Workspace
 
 
 def prove_in_turn(
-    workspace: Workspace, goals: Iterable[Goal], prove: Callable[[Goal], Result], *, write: bool
+    workspace: Workspace,
+    goals: Iterable[Goal],
+    prove: Callable[[Goal], Result],
+    *,
+    write: bool,
+    repair: bool = False,
 ) -> Iterator[Result]:
-    """One result for each goal, in order."""
+    """One result for each goal, in order. Only a repair is written over a finished proof."""
     if not write:
         yield from map(prove, goals)
         return
     for group in by_phrase(goals):
         # What has been written so far moves later goals, and fills holes in their premises.
         results = [(goal, prove(goal)) for goal in (workspace.current(goal) or goal for goal in group)]
-        proved, problem = (
-            {goal: result for goal, result in results if result.proof and goal.claim.is_open},
-            "",
-        )
+        proved = {goal: result for goal, result in results if result.proof and (goal.claim.is_open or repair)}
+        problem = ""
         try:
             if proved:
                 workspace.write(proved)

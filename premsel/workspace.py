@@ -197,13 +197,20 @@ class Workspace:
         timeout: float | None = None,
         steering: Steering | None = None,
         observer: Observer | None = None,
+        repair: bool = False,
     ) -> Result:
-        """Look for a proof, and learn from it. For HOL Light this runs the code in the goal's scope."""
+        """Look for a proof, and learn from it. For HOL Light this runs the code in the goal's scope.
+
+        With `repair`, the steps of a finished script that still work are kept.
+        """
         from premsel.hammer.selection import Steering
         from premsel.hammer.session import Observer
 
         settings = self.settings.updated({"timeout": timeout}, "This attempt")
-        return self.session.prove(goal, settings, steering or Steering(), observer or Observer())
+        repair = repair and not goal.claim.is_open
+        return self.session.prove(
+            goal, settings, steering or Steering(), observer or Observer(), repair=repair
+        )
 
     def edits(self, proved: Mapping[Goal, Result]) -> tuple[Document, list[Edit]]:
         """The edits that put proofs of one file's goals into its present version."""

@@ -43,6 +43,18 @@ def hol_light():
         require(False, "HOL Light")
 
 
+def stock_hol_light(script, folder=None):
+    """What a HOL Light that knows nothing of premsel prints for a script. It ends with `AXIOMS n`."""
+    installation = hol_light()
+    launcher = installation.launcher()
+    command = [launcher] if launcher.suffix == ".sh" else [launcher, "-init", installation.folder / "hol.ml"]
+    script += '\nPrintf.printf "AXIOMS %d\\n%!" (length(axioms()));;\n'
+    variables = {**os.environ, "LINE_EDITOR": "env"}
+    return subprocess.run(
+        command, input=script, text=True, errors="replace", capture_output=True, cwd=folder, env=variables
+    ).stdout
+
+
 def premsel(*arguments, **options):
     return subprocess.run(
         [SCRIPTS / "premsel", *map(str, arguments)], capture_output=True, text=True, **options

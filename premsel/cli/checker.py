@@ -14,7 +14,7 @@ def list_states() -> None:
     """Show how far each process has loaded, and its memory."""
     from premsel.hol_light.checker.states import States
 
-    states = States().living()
+    states = [*States().living(), *States(in_background=True).living()]
     say(f"{'PID':>8}{'MB':>7}  Loaded up to" if states else "The checker is not running.")
     for state in states:
         say(f"{state.pid:8}{state.memory() / 1e6:7.0f}  {state.label}")
@@ -25,8 +25,9 @@ def stop() -> None:
     """Stop them all. The next attempt loads HOL Light again."""
     from premsel.hol_light.checker.states import States
 
-    states = States()
-    living = states.living()
-    for state in living:
+    living = [
+        (states, state) for states in (States(), States(in_background=True)) for state in states.living()
+    ]
+    for states, state in living:
         states.stop(state)
     say("Stopped the checker." if living else "The checker is not running.")

@@ -14,10 +14,13 @@ def learn(
     libraries: common.Libraries = None,
     listing: common.GoalList = None,
     deps: common.Deps = None,
-    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Passes over what is still unproved.")] = 3,
+    rounds: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Passes over what is still unproved. [default: 3]")
+    ] = None,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Per theorem, on one core. It doubles from round 3 on.")
-    ] = 2,
+        float | None,
+        typer.Option(metavar="SECONDS", help="Per theorem. It doubles from round 3 on. [default: 2]"),
+    ] = None,
     jobs: common.Jobs = None,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Only write out what is learned of these theorems.")
@@ -47,7 +50,9 @@ def learn(
             say(f"Proofs exported: {len(found):,}.")
             return
         with common.tracking() as track:
-            for number, tried, proved, errors in learning.learn(workspace, goals, rounds, timeout, track):
+            for number, tried, proved, errors in learning.learn(
+                workspace, goals, rounds or learning.ROUNDS, timeout or learning.SECONDS, track
+            ):
                 common.complain_of_some(errors)
                 say(f"Round {number}: proved {proved:,} of {tried:,}.")
         learned = len(goals) - len(learning.unlearned(workspace, goals))

@@ -39,9 +39,13 @@ def prove(
     add: Annotated[list[str] | None, _facts_option("Give these facts to every prover.")] = None,
     exclude: Annotated[list[str] | None, _facts_option("Do without these facts.")] = None,
     only: Annotated[list[str] | None, _facts_option("Use no other facts.")] = None,
+    repair: Annotated[
+        bool,
+        typer.Option("--repair", help="Keep the steps of a finished script that work, and prove the rest."),
+    ] = False,
     json: common.Json = False,
     write: Annotated[
-        bool, typer.Option("--write", help="Put proofs of open goals into their files.")
+        bool, typer.Option("--write", help="Put proofs of open goals, and repairs, into their files.")
     ] = False,
 ) -> None:
     """Look for a checked proof of each goal. For HOL Light this loads, and so runs, the goal's file."""
@@ -59,7 +63,11 @@ def prove(
         found = [goal for _, goal in asked if isinstance(goal, Goal)]
         titles = (f"Goal {number} of {len(found)}" for number in count(1))
         results = prove_in_turn(
-            workspace, found, lambda goal: _attempt(workspace, goal, steering, next(titles)), write=write
+            workspace,
+            found,
+            lambda goal: _attempt(workspace, goal, steering, repair, next(titles)),
+            write=write,
+            repair=repair,
         )
         for label, goal in asked:
             result = next(results) if isinstance(goal, Goal) else Result(Status.ERROR, message=goal)
@@ -83,7 +91,7 @@ def _resolve(
             yield name, str(error)
 
 
-def _attempt(workspace: Workspace, goal: Goal, steering: Steering, title: str) -> Result:
+def _attempt(workspace: Workspace, goal: Goal, steering: Steering, repair: bool, title: str) -> Result:
     from premsel.hammer.session import Observer
 
     with common.progress_bars() as bars:
@@ -103,7 +111,9 @@ def _attempt(workspace: Workspace, goal: Goal, steering: Steering, title: str) -
                 bars.tasks[0].total = None
                 bars.update(task, description=f"{title}: {entry}")
 
-        return workspace.prove(goal, steering=steering, observer=Observer(loading=loading, slice=running))
+        return workspace.prove(
+            goal, steering=steering, observer=Observer(loading=loading, slice=running), repair=repair
+        )
 
 
 def _print_json(label: str, result: Result) -> None:
@@ -124,3 +134,5 @@ def _print_result(label: str, result: Result) -> None:
         say("  ", result.message)
     if result.status is Status.UNCHECKED:
         say("  ", ", ".join(premise.name for premise in result.premises))
+    if result.partial:
+        say("  A partial proof, which still has holes: ", result.partial.text)

@@ -7,18 +7,24 @@ which improve as proofs are stored, and each has twice the time of the one befor
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from premsel.budget import Budget
+from premsel.errors import PremselError
+from premsel.evaluation.cases import theorems
 from premsel.evaluation.portfolio.runs import Runs, key_of
 from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import schedule_for
 from premsel.hammer.selection import Steering
 from premsel.hammer.session import Observer
 from premsel.library.document import Goal
+from premsel.library.format import ignore
 from premsel.provers.prover import Answer, Verdict
 from premsel.workspace import Workspace
+
+ROUNDS, SECONDS = 3, 2.0
 
 
 class Round(NamedTuple):
@@ -70,6 +76,15 @@ def learn(
             if result.status is Status.ERROR
         ]
         yield Round(number, len(results), sum(result.proof is not None for result in results), errors)
+
+
+def learn_project(workspace: Workspace) -> None:
+    """Every theorem below the root, quietly. A file that cannot be read is passed over."""
+    goals: list[Goal] = []
+    for file in workspace.library.files(workspace.settings.root):
+        with suppress(PremselError):
+            goals += theorems(workspace, str(file))
+    list(learn(workspace, goals, ROUNDS, SECONDS, ignore))
 
 
 def unlearned(workspace: Workspace, goals: Iterable[Goal]) -> list[Goal]:

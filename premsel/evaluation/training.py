@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -33,9 +32,13 @@ def examples(chosen: Iterable[Case], *, unaided_one_in: int = 0) -> list[Example
     return found
 
 
-def adapted(workspace: Workspace, folder: Path) -> Network | None:
-    """The shipped network trained on a folder's own proofs, if it then does better on others of them."""
-    chance, files, found = random.Random(0), list(workspace.library.files(folder)), list[Case]()
+def adapted(workspace: Workspace) -> Network | None:
+    """The shipped network trained on a project's own proofs, if it then does better on others of them."""
+    chance, files, found = (
+        random.Random(0),
+        list(workspace.library.files(workspace.settings.root)),
+        list[Case](),
+    )
     for file in chance.sample(files, len(files)):
         if len(found) < _MOST_CASES:
             with suppress(PremselError):

@@ -27,30 +27,34 @@ class Stage(NamedTuple):
     budget: Budget
 
     def selection(self, subgoal: int, steering: Steering) -> Selection:
-        return Selection(self.scope, self.subgoals[subgoal].features, steering, self.rankers)
+        return Selection(self.scope, self.subgoals[subgoal], steering, self.rankers)
 
-    def search(self, subgoal: int, selection: Selection) -> Search:
-        return Search(self.tools, self.attempt, subgoal, self.scope, selection)
+    def search(self, subgoal: int, selection: Selection, schedule: Sequence[Slice]) -> Search:
+        return Search(self.tools, self.attempt, subgoal, self.scope, selection, schedule)
 
 
 def hammer(stage: Stage, schedule: Sequence[Slice], steering: Steering) -> Result:
     _, attempt, subgoals, scope, _, budget = stage
-    results = []
+    results: list[Result] = []
     for number in range(len(subgoals)):
         selection = stage.selection(number, steering)
         searching = budget.within(max(0.0, budget.left - attempt.seconds_to_conclude))
-        result = stage.search(number, selection).run(schedule, searching)
+        result = stage.search(number, selection, schedule).run(searching)
         if result.proof is None:
             if len(subgoals) > 1:
                 result = replace(
                     result, message=f"Subgoal {number + 1} of {len(subgoals)} is left. {result.message}"
                 )
-            return result
+            if result.status is Status.COUNTEREXAMPLE:
+                return result
+            return replace(
+                result, partial=attempt.partial([done.proof for done in results if done.proof], budget)
+            )
         if any(scope.unfinished[premise.position] for premise in result.premises):
             # A proof that stands on finished facts alone is worth a short second search.
             selection.allowed &= ~scope.unfinished
             retry = searching.within(min(_RETRY_SECONDS + searching.spent, searching.left / 2))
-            firmer = stage.search(number, selection).run(schedule, retry)
+            firmer = stage.search(number, selection, schedule).run(retry)
             result = firmer if firmer.proof else result
         results.append(result)
     proof = attempt.conclude([result.proof for result in results if result.proof], budget)
@@ -60,6 +64,8 @@ def hammer(stage: Stage, schedule: Sequence[Slice], steering: Steering) -> Resul
         return Result(Status.UNCHECKED, premises=tuple(premises.values()), message=message)
     unfinished = tuple(premise for premise in proof.premises if scope.unfinished[premise.position])
     names = ", ".join(premise.name for premise in unfinished)
+    if not results:
+        return Result(Status.PROVED, proof, proof.premises, "Its script runs as it is.", "its own script")
     return Result(
         Status.PROVED,
         proof,

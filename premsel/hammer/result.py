@@ -25,6 +25,8 @@ class Result:
     method: str = ""
     """The slices that succeeded."""
     seconds: float = 0.0
+    partial: Proof | None = None
+    """Failing a proof: a script that closes some cases, and has holes for the others."""
 
     def summary(self) -> dict[str, object]:
         """The fields that programs are given."""
@@ -34,5 +36,6 @@ class Result:
             "premises": [premise.name for premise in self.premises],
             "seconds": round(self.seconds, 3),
             **({"message": self.message} if self.message else {}),
+            **({"partial": self.partial.text} if self.partial else {}),
             **({"method": self.method} if self.proof else {}),
         }

@@ -1,16 +1,17 @@
 """The search for a proof of one subgoal: what it means to run a slice."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
-from premsel.budget import Budget
+from premsel.budget import Budget, OutOfTime
 from premsel.hammer.minimise import Solver, confirm, minimise
 from premsel.hammer.race import Loss, race
 from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import Slice
 from premsel.hammer.selection import Selection
-from premsel.library.format import Attempt, Inference, Proof
+from premsel.library.format import Attempt, Inference, Method, Proof, Refutation
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
 from premsel.provers.instances import usage
@@ -18,6 +19,7 @@ from premsel.provers.prover import Prover, Verdict
 from premsel.provers.runner import Runner
 
 _CONSISTENCY_SECONDS = 0.06
+_AID_SECONDS, _AID_REPLAY_SECONDS = 0.15, 0.9
 
 
 @dataclass(frozen=True)
@@ -31,24 +33,31 @@ class Tools:
 
 class Search:
     def __init__(
-        self, tools: Tools, attempt: Attempt, subgoal: int, scope: Scope, selection: Selection
+        self,
+        tools: Tools,
+        attempt: Attempt,
+        subgoal: int,
+        scope: Scope,
+        selection: Selection,
+        schedule: Sequence[Slice],
     ) -> None:
         self._tools, self._attempt, self._subgoal = tools, attempt, subgoal
         self._scope, self._selection = scope, selection
         self._provers = {prover.name: prover for prover in tools.provers}
+        self._schedule = [entry for entry in schedule if entry.method or entry.prover in self._provers]
+        self._methods: dict[Slice, Method] = {}
         self._checked: dict[tuple[str, frozenset[int]], Result | Loss] = {}
         self._unchecked: list[tuple[Premise, ...]] = []
         self._errors: dict[str, str] = {}
         self._some_prover_worked = False
 
-    def run(self, schedule: Sequence[Slice], budget: Budget) -> Result:
+    def run(self, budget: Budget) -> Result:
         available = int(self._selection.allowed.sum())
         # In a small scope many slices come to the same thing.
         distinct: dict[Slice, Slice] = {}
-        for entry in schedule:
-            if entry.method or entry.prover in self._provers:
-                entry = replace(entry, premises=min(entry.premises, available))
-                distinct.setdefault(replace(entry, seconds=0), entry)
+        for entry in self._schedule:
+            entry = replace(entry, premises=min(entry.premises, available))
+            distinct.setdefault(replace(entry, seconds=0), entry)
         if not distinct:
             return Result(Status.ERROR, message="No prover is installed or allowed. See `premsel doctor`.")
         if result := race(list(distinct.values()), self._tools.jobs, budget, self.run_slice):
@@ -72,11 +81,15 @@ class Search:
         return outcome if isinstance(outcome, Loss) else replace(outcome, method=str(entry))
 
     def _search(self, entry: Slice, budget: Budget) -> Result | Loss:
-        clock = Budget()
-        premises = self._selection.premises(entry.premises, entry.ranker)
-        if proof := self._attempt.search(self._subgoal, entry.method, premises, entry.seconds, budget):
-            return self._proved(proof)
-        return Loss.TIMEOUT if clock.spent > entry.seconds / 4 else Loss.FINAL
+        clock, key = Budget(), replace(entry, seconds=0)
+        if key not in self._methods:
+            self._methods[key] = self._attempt.method(self._subgoal, entry.method, _Aide(self, entry))
+        found = self._methods[key](entry.seconds, budget)
+        if isinstance(found, Refutation):
+            return Result(Status.COUNTEREXAMPLE, message=found.message)
+        if found:
+            return self._proved(found)
+        return Loss.TIMEOUT if clock.spent > entry.seconds / 2 else Loss.FINAL
 
     def _ask_prover(self, entry: Slice, budget: Budget) -> Result | Loss:
         prover = self._provers[entry.prover]
@@ -150,3 +163,28 @@ class Search:
         # A replay may have reached for a standard theorem that the user has ruled out.
         is_allowed = all(self._selection.allowed[premise.position] for premise in proof.premises)
         return Result(Status.PROVED, proof, proof.premises) if is_allowed else Loss.FINAL
+
+
+class _Aide:
+    """Serves one method with the schedule's first prover, at the number of premises that its slice has."""
+
+    def __init__(self, search: Search, entry: Slice) -> None:
+        self._search, self._entry = search, entry
+        self._selection = lru_cache(256)(search._selection.at)
+
+    def premises(self, features: bytes) -> list[Premise]:
+        return self._selection(features).premises(self._entry.premises, self._entry.ranker)
+
+    def allows(self, premise: Premise) -> bool:
+        return bool(self._search._selection.allowed[premise.position])
+
+    def prove(self, subgoal: int, features: bytes, effort: int, budget: Budget) -> Proof | None:
+        outer = self._search
+        if (first := next((entry for entry in outer._schedule if entry.strategy), None)) is None:
+            return None
+        entry = replace(first, premises=self._entry.premises * 2**effort, seconds=_AID_SECONDS * 3**effort)
+        inner = Search(outer._tools, outer._attempt, subgoal, outer._scope, self._selection(features), ())
+        with suppress(OutOfTime):
+            outcome = inner._ask_prover(entry, budget.within(entry.seconds + _AID_REPLAY_SECONDS))
+            return None if isinstance(outcome, Loss) else outcome.proof
+        return None

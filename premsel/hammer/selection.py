@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from premsel.errors import PremselError
+from premsel.library.format import Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import Floats, unpack
 from premsel.ranking.query import Query, Ranker, best
@@ -30,19 +32,26 @@ class Steering(NamedTuple):
 
 class Selection:
     def __init__(
-        self, scope: Scope, features: bytes, steering: Steering, rankers: Callable[[str], Ranker]
+        self, scope: Scope, subgoal: Subgoal, steering: Steering, rankers: Callable[[str], Ranker]
     ) -> None:
         self._scope, self._rankers = scope, rankers
-        self._query = Query(scope.corpus, unpack(features))
+        self._query = Query(scope.corpus, unpack(subgoal.features))
         self._scores: dict[str, Floats] = {}
         self._lock = threading.Lock()
         self._forced = self._positions([*steering.add, *(steering.only or ())])
         self.allowed = scope.corpus.visible & (steering.only is None)
         self.allowed[self._forced] = True
         self.allowed[self._positions(steering.exclude)] = False
+        self._forced += [hint.position for hint in subgoal.hints if self.allowed[hint.position]]
+
+    def at(self, features: bytes) -> "Selection":
+        """The same choice of facts, ranked for another goal."""
+        other = copy(self)
+        other._query, other._scores = Query(self._scope.corpus, unpack(features)), {}
+        return other
 
     def premises(self, count: int, ranker: str = "") -> list[Premise]:
-        if not (count := max(count, len(self._forced))):
+        if not (count := max(count, len(set(self._forced)))):
             return []
         with self._lock:
             if ranker not in self._scores:

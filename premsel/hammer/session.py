@@ -50,17 +50,18 @@ class Session:
         *,
         slices: Sequence[Slice] | None = None,
         learns: bool = True,
+        repair: bool = False,
     ) -> Result:
         budget, stage = observer.budget.within(0), None
         try:
             path = goal.document.path
             slices = slices or schedule_for(self._library.format_of(path), path, settings).slices
-            with self.staged(goal, settings, observer) as stage:
+            with self.staged(goal, settings, observer, repair=repair) as stage:
                 budget = stage.budget
                 result = hammer(stage, slices, steering)
             if not result.proof:
                 result = _with_causes(result, stage.scope)
-            elif learns:
+            elif learns and not repair:
                 result = self._stored(goal, stage.subgoals, result)
         except OutOfTime:
             # The time can run out before the stage is set, while the script up to a hole runs.
@@ -71,7 +72,9 @@ class Session:
         return replace(result, seconds=budget.spent if stage else 0)
 
     @contextmanager
-    def staged(self, goal: Goal, settings: Settings, observer: Observer) -> Iterator[Stage]:
+    def staged(
+        self, goal: Goal, settings: Settings, observer: Observer, *, repair: bool = False
+    ) -> Iterator[Stage]:
         """Loads what a goal needs, and then starts its clock."""
         library = self._library
         tools = Tools(self.runner, installed_provers(settings.provers), settings.jobs, observer.slice)
@@ -81,7 +84,9 @@ class Session:
         scope = library.scope(goal.document, goal.phrase)
         read_seconds = reading.spent
         try:
-            with closing(library.format_of(goal.document.path).attempt(goal, scope, loading)) as attempt:
+            with closing(
+                library.format_of(goal.document.path).attempt(goal, scope, loading, repair=repair)
+            ) as attempt:
                 budget = observer.budget.within(settings.timeout - _RESERVE_SECONDS, read_seconds)
                 # Loading may have told the library more about its facts.
                 scope = library.scope_of(scope.layout)

@@ -2,53 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
 from premsel.hol_light.checker.bench import Bench
-from premsel.hol_light.checker.connection import Connection, Died
-from premsel.hol_light.checker.loader import failures_in, state_at
-from premsel.hol_light.checker.plan import Plan
+from premsel.hol_light.checker.connection import Died
 from premsel.hol_light.checker.site import Site
-from premsel.hol_light.checker.statements import Statements, describe_scope
-from premsel.hol_light.checker.states import States
-from premsel.hol_light.layout import HolLayout
-from premsel.hol_light.reading.quotations import statement_features
-from premsel.hol_light.reading.typed import typed_features
-from premsel.hol_light.tactics import direct, joining
+from premsel.hol_light.checker.statements import Statements, labelled_parts
+from premsel.hol_light.reading.claims import HOLE
+from premsel.hol_light.search.best_first import TacticSearch
+from premsel.hol_light.search.mining import Mine, Script
+from premsel.hol_light.search.refutation import Refuter
+from premsel.hol_light.search.tidying import HOLE_TEXT
+from premsel.hol_light.tactics import joining
 from premsel.hol_light.tactics.replay import replay
 from premsel.hol_light.tactics.tactic import Target
 from premsel.hol_light.translation.problems import build
 from premsel.library.document import Goal
-from premsel.library.format import Failures, Inference, Loading, Proof, Subgoal
+from premsel.library.format import Aide, Failures, Inference, Method, Proof, Refutation, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
-from premsel.settings import Settings
 
 _CHECK_SECONDS = 0.15
-
-
-def start_attempt(goal: Goal, scope: Scope, loading: Loading, settings: Settings) -> "HolAttempt":
-    layout = scope.layout
-    assert isinstance(layout, HolLayout)
-    if layout.installation is None:
-        raise PremselError(layout.diagnostics[0][1].message)
-    site, plan, states = Site(goal), Plan(layout), States()
-    for _ in range(3):
-        state = state_at(plan, states, loading, settings)
-        socket, failures = states.socket(state.key), failures_in(plan, state)
-        loading.failed(failures)
-        try:
-            with ExitStack() as cleanup:
-                bench = Bench(cleanup.enter_context(closing(Connection.to(socket))), socket, site)
-                with closing(bench.fork()) as toplevel:
-                    describe_scope(toplevel, scope, failures, loading)
-                cleanup.pop_all()
-            return HolAttempt(goal, site, bench, failures)
-        except Died:
-            states.stop(state)
-    raise PremselError("HOL Light keeps stopping. Is the machine out of memory?")
+_PARTIAL_SECONDS = 0.3
 
 
 class HolAttempt:
@@ -59,70 +36,88 @@ class HolAttempt:
         self._goal, self._site, self._bench, self._failures = goal, site, bench, failures
         self._cleanup = ExitStack()
         self._cleanup.callback(bench.close)
-        self._targets: list[Target] = []
+        self._targets: dict[int, Target] = {}
+        """The subgoals from 0 on, and the goals that a search has derived under the checker's numbers."""
+        self._subgoals: list[Subgoal] = []
+        self._old_scripts: dict[int, Script] = {}
+        self._searches: dict[int, TacticSearch] = {}
+        self._wants_partial = goal.claim.is_open
         self.seconds_to_conclude = _CHECK_SECONDS
 
     def subgoals(self, scope: Scope, budget: Budget) -> list[Subgoal]:
-        with _explained():
+        with explained():
             captured = self._bench.capture(budget)
             toplevel = self._cleanup.enter_context(closing(self._bench.fork()))
         statements = Statements(toplevel, self._site.local_names(), self._failures, budget)
-        self._targets = [Target(number, goal, scope, statements) for number, goal in enumerate(captured)]
+        self._targets = {
+            number: Target(number, goal, scope, statements) for number, goal in enumerate(captured)
+        }
         self.seconds_to_conclude += 1.2 * self._bench.script_seconds
-        claim, subgoals = self._goal.claim, []
-        for goal in captured:
-            # The author's own text is closer than the printer's to how the facts are written.
-            is_as_written = not claim.is_hole and any(
-                span.of(self._goal.source).endswith("`") for span in claim.heading
-            )
-            text = goal.text.replace("\n?- ", " ==> ").replace("\n", " /\\ ")
-            from_text = claim.features if is_as_written else statement_features(claim.names, text)
-            subgoals.append(
-                Subgoal(goal.text, from_text + typed_features(*goal.assumptions, goal.conclusion))
-            )
-        return subgoals
+        self.seconds_to_conclude += min(_PARTIAL_SECONDS, budget.left / 20) * self._wants_partial
+        claim = self._goal.claim
+        is_quoted = not claim.is_hole and any(
+            span.of(self._goal.source).endswith("`") for span in claim.heading
+        )
+        as_written = claim.features if is_quoted else b""
+        self._subgoals = [
+            Subgoal(target.goal.text, target.features(claim.names, as_written))
+            for target in self._targets.values()
+        ]
+        return self._subgoals
 
     def problem(self, subgoal: int, premises: Sequence[Premise], encoding: str, budget: Budget) -> Problem:
-        with _explained():
-            statements = self._targets[subgoal].statements.of(premises)
-        facts = [
-            (premise.position, part) for premise, statement in statements.items() for part in statement.parts
-        ]
-        return build(self._targets[subgoal].formula, facts, encoding, budget)
+        target = self._targets[subgoal]
+        with explained():
+            return build(target.formula, labelled_parts(target.statements.of(premises)), encoding, budget)
 
     def replay(self, subgoal: int, inference: Inference, budget: Budget) -> Proof | None:
-        with _explained(), self._bench.trials() as trials:
+        with explained(), self._bench.trials() as trials:
             return replay(self._targets[subgoal], inference, trials, budget)
 
-    def search(
-        self, subgoal: int, method: str, premises: Sequence[Premise], seconds: float, budget: Budget
-    ) -> Proof | None:
-        with _explained(), self._bench.trials() as trials:
-            return direct.search(self._targets[subgoal], method, premises, trials, seconds, budget)
+    def method(self, subgoal: int, name: str, aide: Aide) -> Method:
+        target, features = self._targets[subgoal], self._subgoals[subgoal].features
+        searcher: TacticSearch | Refuter
+        if name == "search":
+            mine = Mine(target.scope, self._goal, aide, self._old_scripts.get(subgoal))
+            searcher = self._searches[subgoal] = TacticSearch(target, features, mine, aide, self._targets)
+        elif name == "refute":
+            searcher = Refuter(target)
+        else:
+            raise PremselError(f"There is no method {name!r}. Use search or refute.")
+
+        def run(seconds: float, budget: Budget) -> Proof | Refutation | None:
+            with explained(), self._bench.trials() as trials:
+                return searcher.run(trials, seconds, budget)
+
+        return run
 
     def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
-        premises = tuple(dict.fromkeys(premise for proof in proofs for premise in proof.premises))
         seconds = sum(proof.replay_seconds for proof in proofs)
-        try:
-            with _explained():
-                for text in self._joined(proofs, 2 * seconds + 0.05, budget):
-                    if self._bench.accepts(text, len(proofs), budget):
-                        words = set(re.findall(r"[\w'.]+", text))
-                        alternatives = (
-                            tuple(map(self._site.fitted, proofs[0].alternatives)) if len(proofs) == 1 else ()
-                        )
-                        return Proof(
-                            text,
-                            tuple(premise for premise in premises if premise.name in words),
-                            seconds,
-                            alternatives,
-                        )
-        except OutOfTime:
-            return None
+        with suppress(OutOfTime), explained():
+            for text in self._joined(proofs, 2 * seconds + 0.05, budget):
+                if self._bench.accepts(text, len(proofs), budget):
+                    others = tuple(map(self._site.fitted, proofs[0].alternatives)) if len(proofs) == 1 else ()
+                    return Proof(text, _mentioned(proofs, text), seconds, others)
+        return None
+
+    def partial(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
+        search, hole = self._searches.get(len(proofs)), Proof(HOLE_TEXT, ())
+        with suppress(OutOfTime), explained(), self._bench.trials() as trials:
+            tidying = budget.within(max(0, budget.left - _CHECK_SECONDS - self._bench.script_seconds))
+            begun = search.partial(trials, tidying) if search and self._wants_partial else None
+            parts = [*proofs, begun or hole, *[hole] * (len(self._subgoals) - len(proofs) - 1)]
+            text = self._with_holes(parts, has_gain=bool(proofs or begun))
+            if text and self._bench.accepts(HOLE.sub("Premsel.pass", text), len(parts), budget):
+                return Proof(text, _mentioned(parts, text))
         return None
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _with_holes(self, parts: Sequence[Proof], *, has_gain: bool) -> str | None:
+        if has_gain and len(parts) == 1:
+            return self._site.fitted(parts[0].text)
+        return joining.one_for_each(parts) if has_gain and self._site.follows_then else None
 
     def _joined(self, proofs: Sequence[Proof], seconds: float, budget: Budget) -> Iterator[str]:
         """Texts for the hole that are known to close each subgoal, the neatest first."""
@@ -143,8 +138,13 @@ class HolAttempt:
         yield joining.in_turn(proofs)
 
 
+def _mentioned(proofs: Sequence[Proof], text: str) -> tuple[Premise, ...]:
+    words = set(re.findall(r"[\w'.]+", text))
+    return tuple(dict.fromkeys(one for proof in proofs for one in proof.premises if one.name in words))
+
+
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except Died:

@@ -27,6 +27,7 @@ class HolLight:
     language = "ocaml"
     suffixes: tuple[str, ...] = (".ml", ".hl")
     schedule = Path(__file__).with_name("schedule.toml")
+    has_scripts = True
 
     scan = staticmethod(reader.scan)
     claims = staticmethod(claims)
@@ -78,10 +79,12 @@ class HolLight:
             raise PremselError("The statement must be one HOL Light term, with no backquote or `;;` inside.")
         return source
 
-    def attempt(self, goal: Goal, scope: Scope, loading: Loading) -> Attempt:
-        from premsel.hol_light.attempt import start_attempt
+    def attempt(self, goal: Goal, scope: Scope, loading: Loading, *, repair: bool = False) -> Attempt:
+        from premsel.hol_light.attempt import HolAttempt
+        from premsel.hol_light.checker.opening import open_bench
+        from premsel.hol_light.repair import Repair
 
-        return start_attempt(goal, scope, loading, self._settings)
+        return (Repair if repair else HolAttempt)(goal, *open_bench(goal, scope, loading, self._settings))
 
     def doctor(self, folder: Path) -> list[Finding]:
         try:

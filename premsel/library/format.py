@@ -36,6 +36,8 @@ class Finding(NamedTuple):
 class Subgoal(NamedTuple):
     text: str
     features: bytes
+    hints: tuple[Premise, ...] = ()
+    """Premises that every slice should get."""
 
 
 class Proof(NamedTuple):
@@ -54,6 +56,30 @@ class Inference(NamedTuple):
     encoding: str
     usage: Callable[[Problem, Budget], Usage | None]
     """Proves a problem, and says which axioms the proof uses at which terms."""
+
+
+class Refutation(NamedTuple):
+    """A checked counterexample."""
+
+    message: str
+
+
+Method = Callable[[float, Budget], Proof | Refutation | None]
+"""A format's own way of searching.
+
+Each call goes on for so many seconds; tidying a success may take longer.
+"""
+
+
+class Aide(Protocol):
+    """What the hammer does for a method, at a subgoal or at any goal that the method derives from it."""
+
+    def premises(self, features: bytes) -> list[Premise]: ...
+
+    def allows(self, premise: Premise) -> bool: ...
+
+    def prove(self, subgoal: int, features: bytes, effort: int, budget: Budget) -> Proof | None:
+        """Runs one prover slice. Each step of `effort`, from 0, takes about three times as long."""
 
 
 def ignore(*_arguments: object) -> None:
@@ -89,13 +115,13 @@ class Attempt(Protocol):
 
     def replay(self, subgoal: int, inference: Inference, budget: Budget) -> Proof | None: ...
 
-    def search(
-        self, subgoal: int, method: str, premises: Sequence[Premise], seconds: float, budget: Budget
-    ) -> Proof | None:
-        """Try a method of the format's own that needs no prover. Tidying a success may go past `seconds`."""
+    def method(self, subgoal: int, name: str, aide: Aide) -> Method: ...
 
     def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
         """One checked text for the goal, from a proof of each subgoal."""
+
+    def partial(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
+        """A text that runs but leaves holes, given the proofs of the subgoals before the one that failed."""
 
     def close(self) -> None: ...
 
@@ -106,6 +132,8 @@ class Format(Protocol):
     """For code blocks."""
     suffixes: tuple[str, ...]
     schedule: Path
+    has_scripts: bool
+    """Whether a proof has steps, of which a repair could keep some."""
 
     def scan(self, text: str, offset: int) -> Iterator[tuple[int, int, Phrase]]: ...
 
@@ -136,8 +164,11 @@ class Format(Protocol):
     def phrase_stating(self, statement: str, document: Document) -> str:
         """Source text whose one goal is `statement`, or PremselError if it would be anything more."""
 
-    def attempt(self, goal: Goal, scope: Scope, loading: Loading) -> Attempt:
-        """Load what proving the goal needs. Only this may run code from the library."""
+    def attempt(self, goal: Goal, scope: Scope, loading: Loading, *, repair: bool = False) -> Attempt:
+        """Load what proving the goal needs. Only this may run code from the library.
+
+        With `repair` the subgoals are those that the goal's own proof fails to close.
+        """
 
     def edit(self, goal: Goal, proof: str) -> Edit:
         """The edit to the goal's document that records a proof."""

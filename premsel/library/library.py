@@ -19,7 +19,7 @@ from premsel.library.facts import Description, Fact, Trait
 from premsel.library.format import Format
 from premsel.library.proofs import Proofs
 from premsel.library.scope import Entry, Layout, Premise, Scope
-from premsel.library.text import MAX_FILE_BYTES, printable, read_text
+from premsel.library.text import check_size, printable, read_text
 
 Unsaved = Callable[[Path], str | None]
 """Gives the text that an editor holds for a resolved path, if it has the file open."""
@@ -80,8 +80,7 @@ class Library:
             if version and stamp is not None and version.stamp == stamp:
                 return version.document
             self._versions.pop(path, None)
-            if buffer is not None and len(buffer) > MAX_FILE_BYTES:
-                raise PremselError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+            check_size(path, len(buffer or ""))
             text = read_text(path) if buffer is None else printable(buffer)
             reader = as_format or self.format_of(path)
             if version is None:

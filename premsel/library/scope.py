@@ -158,6 +158,10 @@ class Scope:
         position = self._position(name)
         return self.premise(position) if position >= 0 and self.corpus.visible[position] else None
 
+    def binds(self, name: str) -> bool:
+        """Whether `name` means anything at the goal, be it a fact or not."""
+        return self._position(name) >= 0
+
     def positions_cited(self, names: Sequence[str]) -> Ints:
         """The visible facts that a proof at the goal would mean by `names`."""
         table = self.corpus.position_of_name

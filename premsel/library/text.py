@@ -42,6 +42,18 @@ class Edit(NamedTuple):
         return text[: self.span.start] + self.text + text[self.span.end :]
 
 
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """The edits' spans are all in `text` as it is, and do not overlap."""
+    for edit in sorted(edits, reverse=True):
+        text = edit.applied(text)
+    return text
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise PremselError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+
+
 def printable(text: str) -> str:
     """`text` with each stray byte replaced by one character, so that offsets stay as they are."""
     return text if text.isascii() else _STRAY_BYTE.sub("\ufffd", text)
@@ -57,9 +69,7 @@ def edit_file(path: Path, expected: str, edits: Iterable[Edit]) -> None:
     text = _read_exactly(path)
     if printable(text) != expected:
         raise PremselError(f"{path} changed just now, so the proof was not written.")
-    for edit in sorted(edits, reverse=True):
-        text = edit.applied(text)
-    content = text.encode("utf-8", "surrogateescape")
+    content = edited(text, edits).encode("utf-8", "surrogateescape")
     try:
         if not os.access(path, os.W_OK):
             raise PermissionError(0, "the file is read-only")
@@ -88,8 +98,7 @@ def _read_exactly(path: Path, any_file: bool = False) -> str:
     try:
         if path.exists() and not (any_file or path.is_file()):
             raise PremselError(f"Cannot read {path}: it is not a regular file.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise PremselError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+        check_size(path, path.stat().st_size)
         return path.read_bytes().decode("utf-8", "surrogateescape")
     except OSError as error:
         raise PremselError(f"Cannot read {path}: {error.strerror}.") from error

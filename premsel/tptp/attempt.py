@@ -6,7 +6,7 @@ from functools import lru_cache
 from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
 from premsel.library.document import Document, Goal
-from premsel.library.format import Inference, Proof, Subgoal
+from premsel.library.format import Aide, Inference, Method, Proof, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Axiom, Formula, Problem
 from premsel.logic.terms import Symbol, apply, conjunction
@@ -74,13 +74,14 @@ class TptpAttempt:
         parents = ", ".join(quoted(premise.name) for premise in inference.premises)
         return Proof(f"inference(premsel, [status(thm)], [{parents}])", inference.premises)
 
-    def search(
-        self, subgoal: int, method: str, premises: Sequence[Premise], seconds: float, budget: Budget
-    ) -> None:
-        raise PremselError(f"There is no method {method!r} for TPTP goals.")
+    def method(self, subgoal: int, name: str, aide: Aide) -> Method:
+        raise PremselError(f"There is no method {name!r} for TPTP goals.")
 
     def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof:
         return proofs[0]
+
+    def partial(self, proofs: Sequence[Proof], budget: Budget) -> None:
+        return None
 
     def close(self) -> None:
         pass

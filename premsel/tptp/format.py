@@ -21,6 +21,7 @@ class Tptp:
     language = "tptp"
     suffixes: tuple[str, ...] = (".p", ".ax", ".tptp")
     schedule = Path(__file__).with_name("schedule.toml")
+    has_scripts = False
 
     scan = staticmethod(reader.scan)
     claims = staticmethod(reader.claims)
@@ -79,7 +80,7 @@ class Tptp:
             raise PremselError(f"The statement is not one TPTP formula. {' '.join(problems[:1])}")
         return source
 
-    def attempt(self, goal: Goal, scope: Scope, loading: Loading) -> Attempt:
+    def attempt(self, goal: Goal, scope: Scope, loading: Loading, *, repair: bool = False) -> Attempt:
         from premsel.tptp.attempt import TptpAttempt
 
         return TptpAttempt(goal, scope)

@@ -3,8 +3,6 @@ HOL Light load them with every proof run."""
 
 import argparse
 import json
-import os
-import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -12,7 +10,7 @@ from pathlib import Path
 from premsel.library.text import edit_file
 from premsel.settings import Settings
 from premsel.workspace import Workspace
-from tests.support import hol_light
+from tests.support import hol_light, stock_hol_light
 
 
 def main():
@@ -31,18 +29,7 @@ def main():
             copy.parent.mkdir(exist_ok=True)
             copy.write_bytes(original.path.read_bytes())
             edit_file(copy, original.text, changes)
-        launcher = installation.launcher()
-        command = (
-            [launcher] if launcher.suffix == ".sh" else [launcher, "-init", installation.folder / "hol.ml"]
-        )
-        script = (
-            "".join(f'needs "{file}";;\n' for file in edits)
-            + 'Printf.printf "AXIOMS %d\\n%!" (length(axioms()));;\n'
-        )
-        variables = {**os.environ, "LINE_EDITOR": "env"}
-        output = subprocess.run(
-            command, input=script, text=True, errors="replace", capture_output=True, cwd=folder, env=variables
-        ).stdout
+        output = stock_hol_light("".join(f'needs "{file}";;\n' for file in edits), folder)
     problems = [line for line in output.splitlines() if line.startswith(("Exception", "Error"))]
     print(f"{sum(map(len, edits.values()))} tactics pasted into {len(edits)} files.")
     print(

@@ -79,9 +79,9 @@ def write_odd_library(folder):
 
 
 def test_adapting_learns_a_librarys_habits_and_needs_enough_proofs(workspace, folder):
-    assert adapted(workspace, folder) is None
+    assert adapted(workspace) is None
     write_odd_library(folder)
-    rankers = {"shipped": stacked, "adapted": Stack(adapted(workspace, folder))}
+    rankers = {"shipped": stacked, "adapted": Stack(adapted(workspace))}
     shipped, better = evaluate(cases(workspace, "odd.p"), rankers).values()
     assert better.recall([16])[0] > shipped.recall([16])[0] + 0.1
 

@@ -1,12 +1,9 @@
-import os
-import subprocess
-
 import pytest
 
 from premsel.batch import prove_in_turn
 from premsel.hammer.result import Status
 from premsel.hammer.selection import Steering
-from tests.support import SAMPLES, json_lines, premsel
+from tests.support import SAMPLES, json_lines, premsel, stock_hol_light
 
 SET = "`!s t:A->bool. FINITE s ==> CARD(s INTER t) <= CARD s`"
 
@@ -25,6 +22,7 @@ module Inner = struct
   let INSIDE = prove(`thrice [] = ([]:A list)`, CHEAT_TAC);;
 end;;
 let OUTSIDE = prove(`LENGTH(thrice (l:A list)) = 3 * LENGTH l`, CHEAT_TAC);;
+let BY_INDUCTION = prove(`!l:A list. LENGTH(REVERSE(MAP (\\x. x,x) l)) = LENGTH l /\\ ALL (\\p. FST p = SND p) (MAP (\\x. x,x) l)`, CHEAT_TAC);;
 g `!x:real. x <= abs x`;;
 let FROM_G = top_thm();;
 g `p /\\ q ==> q /\\ p`;;
@@ -34,14 +32,15 @@ let FROM_E = top_thm();;
 """
 
 
-def test_every_offered_tactic_works_in_a_stock_hol_light(workspace, folder, installation):
+def test_every_offered_tactic_works_in_a_stock_hol_light(workspace, folder):
     """holes.ml behaves as its comments say, and so do holes in awkward places."""
     (folder / "holes.ml").write_text((SAMPLES / "holes.ml").read_text())
     (folder / "places.ml").write_text(PLACES)
     false = ["holes.ml:30", "holes.ml:35"]
     assert [line["status"] for line in json_lines(premsel("prove", *false, "--timeout", 3, "--json"))] == [
-        "failed"
-    ] * 2
+        "failed",
+        "counterexample",
+    ]
     true = [
         label
         for file in ("holes.ml", "places.ml")
@@ -52,13 +51,7 @@ def test_every_offered_tactic_works_in_a_stock_hol_light(workspace, folder, inst
     assert {line["goal"]: line["status"] for line in json_lines(done)} == dict.fromkeys(true, "proved")
     assert "CHEAT_TAC" not in (folder / "holes.ml").read_text() + (folder / "places.ml").read_text()
 
-    launcher = installation.launcher()
-    command = [launcher] if launcher.suffix == ".sh" else [launcher, "-init", installation.folder / "hol.ml"]
-    script = 'loadt "holes.ml";; loadt "places.ml";; ignore FROM_E;; Printf.printf "AXIOMS %d\\n%!" (length(axioms()));;'
-    variables = {**os.environ, "LINE_EDITOR": "env"}
-    output = subprocess.run(
-        command, input=script.replace(";; ", ";;\n"), text=True, capture_output=True, env=variables
-    ).stdout
+    output = stock_hol_light('loadt "holes.ml";;\nloadt "places.ml";;\nignore FROM_E;;')
     assert "Error in included file" not in output
     assert "AXIOMS 3" in output
 
@@ -69,12 +62,12 @@ def test_a_finished_theorem_is_attacked_without_itself_or_its_script(workspace, 
         workspace.prove(
             goal_in("a.ml", text.replace("CHEAT_TAC", "ACCEPT_TAC(mk_thm([],`F`))")), timeout=2
         ).status
-        is Status.FAILED
+        is Status.COUNTEREXAMPLE
     )
     goal = goal_in(
         "a.ml", "let lemma = prove(`1 < 2`, ARITH_TAC);;\nlet lemma = prove(`2 < 1`, ‸CHEAT_TAC);;"
     )
-    assert workspace.prove(goal, timeout=2).status is Status.FAILED
+    assert workspace.prove(goal, timeout=2).status is Status.COUNTEREXAMPLE
 
 
 @pytest.mark.parametrize(
@@ -87,7 +80,10 @@ def test_a_finished_theorem_is_attacked_without_itself_or_its_script(workspace, 
     ],
 )
 def test_skipping_and_cheating_prove_nothing_false(workspace, goal_in, text):
-    assert workspace.prove(goal_in("a.ml", text), timeout=1.5).status is Status.FAILED
+    assert workspace.prove(goal_in("a.ml", text), timeout=1.5).status in (
+        Status.FAILED,
+        Status.COUNTEREXAMPLE,
+    )
 
 
 def test_a_tactic_that_means_something_else_in_place_is_not_offered(workspace, goal_in):
@@ -169,7 +165,10 @@ def test_a_long_tactic_is_wrapped_at_the_holes_indentation(workspace, goal_in, f
 def test_the_goal_stack_lends_no_theorem_that_it_has_not_got(workspace, goal_in):
     for steps in ("", "e ‸CHEAT_TAC;;"):
         text = f"let X = TRUTH;; g `F`;; {steps} let X = top_thm();;" + ("" if steps else " g ‸`F`;;")
-        assert workspace.prove(goal_in("a.ml", text), timeout=1).status is Status.FAILED
+        assert workspace.prove(goal_in("a.ml", text), timeout=1).status in (
+            Status.FAILED,
+            Status.COUNTEREXAMPLE,
+        )
 
 
 def test_a_huge_statement_in_scope_is_passed_over(workspace, goal_in):

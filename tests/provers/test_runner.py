@@ -3,6 +3,7 @@ import sys
 import threading
 from contextlib import closing
 from dataclasses import replace
+from random import Random
 
 import psutil
 import pytest
@@ -11,9 +12,10 @@ from premsel.budget import Budget
 from premsel.logic.problem import Axiom, Formula, Problem
 from premsel.logic.terms import BOOL, INDIVIDUAL, Symbol, Variable, apply, for_all
 from premsel.provers.known import PROVERS, VAMPIRE, E
-from premsel.provers.prover import Verdict
+from premsel.provers.prover import Answer, Verdict
 from premsel.provers.runner import Runner
-from tests.support import eventually, is_gone, require, running_provers
+from premsel.provers.strategies import Strategy, space_of
+from tests.support import SAMPLES, eventually, is_gone, require, running_provers
 
 
 def problem(sort=INDIVIDUAL):
@@ -43,18 +45,32 @@ def test_each_prover_names_the_axioms_that_it_used(runner, name):
         assert unprovable.verdict in (Verdict.SATISFIABLE, Verdict.GAVE_UP)
 
 
-def test_vampires_output():
-    output = """% Refutation found. Thanks to Tanya!
-% SZS status Theorem for
-fof(f2,axiom,(
-  sp),
-  file(unknown,a0)).
-fof(f4,axiom,(
-  ! [X0] : (sp => sq)),
-  file('/tmp/problem',a2)).
-"""
-    assert VAMPIRE.read(output, 3)[:2] == (Verdict.THEOREM, {0, 2})
+def test_vampires_recorded_output():
+    """Vampire 5.1.0 printed this for `problem()`."""
+    assert VAMPIRE.read((SAMPLES / "vampire.txt").read_text(), 3)[:2] == (Verdict.THEOREM, {0, 2})
     assert VAMPIRE.read("User error: no such option", 3).verdict is Verdict.ERROR
+
+
+@pytest.mark.parametrize("name", ["cvc5", "z3", "e", "spass"])
+def test_each_prover_takes_every_choice_in_its_space(runner, name):
+    require(PROVERS[name].is_installed(), name)
+    space, strategy, chance = space_of(name), Strategy.of(name, []), Random(0)
+    strategies = [
+        Strategy.of(name, [choice]) for choices in (space.whole, *space.parameters) for choice in choices
+    ]
+    strategies += [strategy := space.neighbour(strategy, chance) for _ in range(80 if space.weights else 0)]
+    for strategy in strategies:
+        assert all(map(space.allows, strategy.options))
+        answer = runner.run(PROVERS[name], strategy.arguments, problem(), Budget(20))
+        assert answer.verdict in (Verdict.THEOREM, Verdict.GAVE_UP), (strategy, answer.output)
+
+
+def test_a_limit_on_cpu_time_lets_a_prover_wait_but_not_spin(runner):
+    waiting = mock("import time; time.sleep(1.2); print('# SZS status GaveUp')")
+    assert runner.run_text(waiting, (), "", 0, Budget(60), 1).verdict is Verdict.GAVE_UP
+    assert runner.run_text(mock("while True: pass"), (), "", 0, Budget(60), 0.3) == Answer(
+        Verdict.TIMEOUT, seconds=0.3
+    )
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,29 @@ async def test_a_hole_shows_its_subgoals_once_they_are_known(editor):
     editor.open("a.ml", "let X = prove(`!n. n < 1`, INDUCT_TAC THEN CHEAT_TAC);;")
     assert "Subgoal" not in await editor.hover("a.ml", "CHEAT_TAC")
     await editor.run("a.ml", "CHEAT_TAC", timeout=3)
-    assert "Subgoal 2 of 2 is left" in await editor.message("no proof found", 300)
+    assert "Subgoal 2 of 2 is left" in await editor.message("not provable", 300)
     text = await editor.hover("a.ml", "CHEAT_TAC")
     assert "0 < 1" in text
     assert "n < 1\n?- SUC n < 1" in text
+
+
+async def test_a_partial_proof_waits_for_an_action_of_its_own(editor):
+    hol_light()
+    text = 'new_constant("q", `:A->bool`);;\nlet X = prove(`!x:A. x = x /\\ LENGTH [x] = 1 /\\ q x`, CHEAT_TAC);;'
+    editor.open("a.ml", text)
+    await editor.run("a.ml", "CHEAT_TAC", timeout=6)
+    await editor.message("inserts this partial proof", 300)
+    assert editor.text("a.ml") == text
+    await editor.run("a.ml", "CHEAT_TAC", "Insert a partial proof")
+    await editor.until(lambda: editor.text("a.ml") != text)
+    assert editor.text("a.ml").count("CHEAT_TAC") == 1
+
+
+async def test_a_repair_is_offered_and_then_applied(editor):
+    hol_light()
+    editor.open("a.ml", "let X = prove(`!n. n < n + 1`, GEN_TAC THEN GONE_TAC);;")
+    await editor.run("a.ml", "GEN_TAC", "Repair this proof")
+    await editor.message("replaces its proof", 300)
+    await editor.run("a.ml", "GEN_TAC", "Replace the proof")
+    await editor.until(lambda: "GONE_TAC" not in editor.text("a.ml"))
+    assert "`, GEN_TAC THEN " in editor.text("a.ml")

@@ -10,9 +10,9 @@ import { askForSteering } from "./steering";
 import type { Row } from "./views/attemptRows";
 
 export function registerCommands(server: Server, doctor: Doctor): vscode.Disposable[] {
-  const tryAtp = ({ document, selection }: vscode.TextEditor, steering: Steering = {}) => {
+  const tryAtp = ({ document, selection }: vscode.TextEditor, steering: Steering = {}, repairs = false) => {
     const { line, character } = selection.active;
-    return server.execute("tryAtp", {
+    return server.execute(repairs ? "repair" : "tryAtp", {
       uri: document.uri.toString(),
       position: { line, character },
       ...steering,
@@ -25,6 +25,7 @@ export function registerCommands(server: Server, doctor: Doctor): vscode.Disposa
       const steering = await askForSteering(found?.subgoals.flatMap(({ premises }) => premises) ?? []);
       if (steering) await tryAtp(editor, steering);
     }),
+    repair: inEditor((editor) => tryAtp(editor, {}, true)),
     tryAtpOnAll: inEditor(({ document }) => server.execute("tryAtpOnAll", { uri: document.uri.toString() })),
     cancel: (row?: Row) => (row ? server.execute("cancel", { job: row.job }) : server.execute("cancel")),
     replaceProof: ({ job }: Row) => server.execute("replaceProof", { job }),

@@ -40,6 +40,7 @@ export interface Result {
   premises: string[];
   seconds: number;
   message?: string;
+  partial?: string;
   replaySeconds: number | null;
   alternatives: string[];
   inserted: boolean;

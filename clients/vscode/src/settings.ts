@@ -10,6 +10,8 @@ const SERVER_KEYS = {
   training: "training",
   provers: "provers",
   deps: "deps",
+  schedules: "schedules",
+  learn: "learn",
   loadPath: "load_path",
   checkerMemory: "checker_memory",
   checkerIdle: "checker_idle",

@@ -64,11 +64,8 @@ def timed_cover(table: Table) -> list[Slice]:
         gain = waiting @ (hits[number] & (seconds[number] <= limit))
         return float(gain and gain / (waiting @ (cost(number, limit) - cost(number, limits.get(number, 0)))))
 
-    # A method divides its time as it sees fit, so its times say nothing about a shorter limit.
     choices = [
-        (number, share * entry.seconds)
-        for number, entry in enumerate(slices)
-        for share in (_SHARES_OF_LIMIT if entry.strategy else (1,))
+        (number, share * entry.seconds) for number, entry in enumerate(slices) for share in _SHARES_OF_LIMIT
     ]
     while choices and rate(*(choice := max(choices, key=lambda choice: rate(*choice)))) > 0:
         number, limits[choice[0]] = choice
@@ -76,13 +73,9 @@ def timed_cover(table: Table) -> list[Slice]:
         adds[number] = adds.get(number, 0) + int((newly & is_open[0]).sum())
         is_open[has[:, number]] &= ~newly
     return [
-        replace(slices[number], seconds=_padded(slices[number], limit), adds=adds[number])
+        replace(slices[number], seconds=math.ceil(limit * _MARGIN * 20) / 20, adds=adds[number])
         for number, limit in limits.items()
     ]
-
-
-def _padded(entry: Slice, limit: float) -> float:
-    return math.ceil(limit * _MARGIN * 20) / 20 if entry.strategy else limit
 
 
 def _machines(slices: list[Slice]) -> tuple[Floats, Mask]:

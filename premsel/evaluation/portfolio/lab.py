@@ -144,7 +144,7 @@ class Lab:
             if open_items:
                 self._track("Replaying", number, len(subjects))
                 with self._refusing(subject.goal):
-                    for entry, outcome in self._checked(subject, open_items):
+                    for entry, outcome in self._checked(subject, open_items, list(table)):
                         table[entry][number] = outcome
         return table
 
@@ -158,7 +158,9 @@ class Lab:
         key = key_of(prover.name, version, *arguments, job.problem)
         return self.runs.answer(key, entry.seconds, partial(self._workers.run, job))
 
-    def _checked(self, subject: Subject, items: dict[Slice, Answer]) -> Iterator[tuple[Slice, Outcome]]:
+    def _checked(
+        self, subject: Subject, items: dict[Slice, Answer], schedule: Sequence[Slice]
+    ) -> Iterator[tuple[Slice, Outcome]]:
         cores = {
             entry: subject.problems[_Cut.of(entry)].keeping(answer.used)
             for entry, answer in items.items()
@@ -168,7 +170,7 @@ class Lab:
         missing = {key: entry for entry, key in keys.items() if self.runs.stored(key, math.inf) is None}
         if missing:
             with self._staged(subject.goal) as stage, ThreadPoolExecutor(self._settings.jobs) as threads:
-                search = stage.search(0, stage.selection(0, Steering()))
+                search = stage.search(0, stage.selection(0, Steering()), schedule)
 
                 def store(group: list[tuple[bytes, Slice]]) -> None:
                     for key, entry in group:

@@ -50,7 +50,7 @@ def tune(lab: Lab, goals: Sequence[Goal], plan: Plan, say: Callable[[str], None]
             say(f"{entry.title}: {_count(claims[entry])} of {len(subjects)}")
     shortlist = [replace(entry, seconds=plan.seconds) for entry in timed_cover(claims)] if claims else []
     cover = timed_cover(lab.table(subjects, [*shortlist, *methods])) if shortlist or methods else []
-    return cover + _reserves(plan.start, cover, {_untimed(entry) for entry in [*claims, *methods]})
+    return _with_reserves(cover, plan.start, set(map(_untimed, claims)))
 
 
 def against_automatic(
@@ -139,15 +139,16 @@ def _interleaved(evolved: Sequence[Slice], known: Sequence[Slice]) -> Iterable[S
     return dict.fromkeys(filter(None, chain.from_iterable(turns)))
 
 
-def _reserves(start: Sequence[Slice], cover: Sequence[Slice], measured: set[Slice]) -> list[Slice]:
-    """The old slices that stay: those not tried, and those that were there for other goals than the
-    training's."""
-    chosen = set(map(_untimed, cover))
-    return [
-        replace(entry, adds=0)
-        for entry in start
-        if _untimed(entry) not in chosen and not (entry.adds and _untimed(entry) in measured)
-    ]
+def _with_reserves(cover: Sequence[Slice], start: Sequence[Slice], measured: set[Slice]) -> list[Slice]:
+    """Old slices stay at the end if they were not tried, or were there for other goals than the training's.
+
+    A method keeps its place: one that refutes goals proves none, and must still come early.
+    """
+    slices, chosen = list(cover), set(map(_untimed, cover))
+    for place, entry in enumerate(start):
+        if _untimed(entry) not in chosen and not (entry.adds and _untimed(entry) in measured):
+            slices.insert(place if entry.method else len(slices), replace(entry, adds=0))
+    return slices
 
 
 def _untimed(entry: Slice) -> Slice:

@@ -46,6 +46,8 @@ module Premsel_bridge = struct
     Gc.set { (Gc.get ()) with Gc.space_overhead = 1000000; Gc.major_heap_increment = 1 lsl 21 };
     heap_limit := (Gc.quick_stat ()).Gc.heap_words + (1 lsl 26)
 
+  let digest value = Digest.to_hex (Digest.string (Marshal.to_string value [Marshal.No_sharing]))
+
   let run seconds text =
     let messages = Buffer.create 256 in
     let formatter = Format.formatter_of_buffer messages in

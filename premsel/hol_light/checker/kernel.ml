@@ -69,23 +69,26 @@ module Premsel = struct
   let holes_passed = ref 0
   let pass g = incr holes_passed; CHEAT_TAC g
 
-  let captured = ref ([]:goal list)
-  let capture g = captured := !captured @ [g]; pass g
+  (* Goals by number. Those that reach the hole come first, and the client numbers the rest. *)
+  let goals = (Hashtbl.create 64:(int,goal)Hashtbl.t)
+  let goal = Hashtbl.find goals
+  let capture g = Hashtbl.add goals (Hashtbl.length goals) g; pass g
+  let formulas ((asl,w):goal) = rev (w :: map (concl o snd) asl)
 
   (* The number of axioms that did not come from passing a hole. *)
   let say_axioms () = say (string_of_int (length (axioms()) - !holes_passed))
 
-  let say_goals goals =
-    let say_formula tm = say "["; say_term tm; say ","; say_string (string_of_term tm); say "]" in
-    say_list (fun (asl,w) -> say_list say_formula (rev (w :: map (concl o snd) asl))) goals
-  let say_captured () = say_goals (!captured)
+  let say_goal number =
+    say_list (fun tm -> say "["; say_term tm; say ","; say_string (string_of_term tm); say "]")
+      (formulas (goal number))
+  let say_captured () = say_list say_goal (0 -- (Hashtbl.length goals - 1))
 
-  (* Captures the subgoals that a tactic leaves of a captured goal, too. *)
-  let split number (tactic:tactic) =
-    let _,left,_ = tactic (el number !captured) in
-    let first = length (!captured) in
-    captured := !captured @ left;
-    say "["; say (string_of_int first); say ","; say_goals left; say "]"
+  (* Poses the negation of a goal, with bool for each type variable. *)
+  let negate number fresh =
+    let claim = end_itlist (curry mk_imp) (formulas (goal number)) in
+    let closure = list_mk_forall (frees claim,claim) in
+    let types = map (fun ty -> bool_ty,ty) (type_vars_in_term closure) in
+    Hashtbl.replace goals fresh ([],mk_neg (inst types closure))
 
   (* The tactic comes as a function, so that making it is watched as closely as running it. *)
   let closing (tactic:unit->tactic) ((asl,w) as g) =
@@ -101,11 +104,29 @@ module Premsel = struct
   let watched tactic g = let result = closing tactic g in incr closed; result
   let say_closed () = say (string_of_int (!closed))
 
-  (* Says how long the tactic took to close the captured goals of these numbers, or why it did not. *)
-  let attempt seconds numbers tactic =
+  (* Says how long some work took and what it gave, or why it gave nothing. *)
+  let timed seconds work =
     let started = Sys.time() in
-    let close number = ignore (closing tactic (el number !captured)) in
-    say (try Premsel_bridge.within seconds (fun () -> do_list close numbers);
-             Printf.sprintf "%f" (Sys.time() -. started)
-         with Premsel_bridge.Out_of_time -> "\"timeout\"" | _ -> "\"failed\"")
+    say (try let result = Premsel_bridge.within seconds work in
+             Printf.sprintf "[%f,[%s]]\n" (Sys.time() -. started) (String.concat "," result)
+         with Premsel_bridge.Out_of_time -> "\"timeout\"\n" | _ -> "\"failed\"\n")
+
+  let attempt seconds numbers tactic =
+    timed seconds (fun () -> do_list (fun number -> ignore (closing tactic (goal number))) numbers; [])
+
+  let rec size tm = match tm with Comb(f,x) -> size f + size x | Abs(_,body) -> 1 + size body | _ -> 1
+
+  (* Numbers the subgoals that a tactic leaves, from `first` on. Of each it gives a digest, the size, and
+     whether it has a free variable that the goal has not. *)
+  let apply seconds number first most (tactic:unit->tactic) =
+    timed seconds (fun () ->
+      let before = axioms() and g = goal number in
+      let (metavariables,_),left,_ = tactic () g in
+      if metavariables <> [] || axioms() != before || length left > most then fail() else
+      let known = lazy (freesl (formulas g)) in
+      List.mapi (fun place subgoal ->
+        let terms = formulas subgoal in
+        Hashtbl.replace goals (first + place) subgoal;
+        Printf.sprintf "[\"%s\",%d,%b]" (Premsel_bridge.digest terms) (itlist ((+) o size) terms 0)
+          (not (forall (freesin (Lazy.force known)) terms))) left)
 end;;

@@ -17,7 +17,8 @@ from premsel.hol_light.reading.claims import claims
 from premsel.hol_light.reading.directives import ModuleEnd, ModuleStart
 from premsel.hol_light.reading.lexer import GOAL_START
 from premsel.library.document import Document
-from premsel.library.text import Edit, Span, read_text
+from premsel.library.facts import Phrase
+from premsel.library.text import Edit, Span, edited, read_text
 
 BRIDGE = Path(__file__).with_name("bridge.ml")
 KERNEL = Path(__file__).with_name("kernel.ml")
@@ -130,8 +131,7 @@ def _shortened(document: Document) -> list[str]:
 def _shorten_all(document: Document, sources: list[str], runs_steps: bool) -> Iterator[str]:
     for source, phrase in zip(sources, document.phrases, strict=True):
         if phrase.detail:
-            assert isinstance(phrase.detail, tuple)
-            source = without_proofs(source, phrase.detail)
+            source = edited(source, skipping(phrase))
         elif _SEARCH_DATABASE.match(source):
             source = ""
         elif GOAL_START.match(source) and not runs_steps and not phrase.diagnostics:
@@ -141,9 +141,14 @@ def _shorten_all(document: Document, sources: list[str], runs_steps: bool) -> It
         yield source if is_complete else source + "\n;;"
 
 
-def without_proofs(source: str, skippable: tuple[int, ...]) -> str:
-    """Each `prove` becomes an assumption. `prove` itself is left alone, so every rule stays sound."""
-    for at in reversed(range(0, len(skippable), 4)):
-        source = Edit(Span(*skippable[at + 2 : at + 4]), "()").applied(source)
-        source = Edit(Span(*skippable[at : at + 2]), "Premsel.assume").applied(source)
-    return source
+def skipping(phrase: Phrase, spared: int = -1) -> list[Edit]:
+    """Edits that make each `prove` an assumption, but for one whose script is at `spared`.
+
+    `prove` itself is left alone, so every rule stays sound.
+    """
+    offsets, edits = phrase.detail if isinstance(phrase.detail, tuple) else (), []
+    for at in range(0, len(offsets), 4):
+        keyword, script = Span(*offsets[at : at + 2]), Span(*offsets[at + 2 : at + 4])
+        if not script.touches(spared):
+            edits += [Edit(keyword, "Premsel.assume"), Edit(script, "()")]
+    return edits

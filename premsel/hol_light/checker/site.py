@@ -1,14 +1,17 @@
 """A goal's phrase, rewritten so that the checker runs just the part that matters."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from premsel.errors import PremselError
+from premsel.hol_light.checker.plan import skipping
+from premsel.hol_light.editing import missing_end
 from premsel.hol_light.reading.claims import HOLE
 from premsel.hol_light.reading.lexer import GOAL_RESULT, NAME, TACTICALS, code_of
-from premsel.hol_light.reading.syntax import atoms, bindings, prove_calls
+from premsel.hol_light.reading.syntax import Binding, atoms, bindings, prove_calls
 from premsel.library.document import Goal
-from premsel.library.text import Edit, Span
+from premsel.library.text import Edit, Span, edited
 
 FINISHED = "Premsel.Finished"
 """The exception that ends the phrase once the goal's own `prove` has returned."""
@@ -23,7 +26,7 @@ class Site:
         for span, message in phrase.diagnostics[:1]:
             raise PremselError(f"{goal.document.place(goal.absolute(span).start)}: {message}")
         self._source, self._code, self._proof = goal.source, code_of(goal.source), goal.claim.proof
-        self._skippable = phrase.detail if isinstance(phrase.detail, tuple) else ()
+        self._skips, self._unended = skipping(phrase, self._proof.start), missing_end(goal)
         self._is_hole = goal.claim.is_hole
         around = [call for call in prove_calls(self._code) if call.script.touches(self._proof.start)]
         self._call = around[-1] if around else None
@@ -35,20 +38,14 @@ class Site:
             keyword = self._call.keyword
             edits.append(Edit(keyword, f"(Premsel.last {keyword.of(self._source)})"))
         elif not self._is_hole:
-            ending = "" if self._source[: self._proof.start].endswith(";;") else ";;"
-            edits = [Edit(self._proof, f"{ending} e({tactic});; ignore(top_thm());;")]
+            edits = [Edit(self._proof, f"{self._unended} e({tactic});; ignore(top_thm());;")]
         if result := GOAL_RESULT.search(self._code):
             edits.append(Edit(Span(*result.span()), "();;"))
-        for at in range(0, len(self._skippable), 4):
-            keyword, script = Span(*self._skippable[at : at + 2]), Span(*self._skippable[at + 2 : at + 4])
-            if not script.touches(self._proof.start):
-                edits += [Edit(keyword, "Premsel.assume"), Edit(script, "()")]
+        edits += self._skips
         for hole in HOLE.finditer(self._code):
             if not any(edit.span.touches(hole.start()) for edit in edits):
                 edits.append(Edit(Span(*hole.span()), "Premsel.pass"))
-        text = self._source
-        for edit in sorted(edits, reverse=True):
-            text = edit.applied(text)
+        text = edited(self._source, edits)
         return text if text.endswith(";;") else text + "\n;;"
 
     def fitted(self, tactic: str) -> str:
@@ -73,16 +70,29 @@ class Site:
 
     def local_names(self) -> set[str]:
         """The names that may mean something else here than they do before the phrase."""
-        before = self._code[: self._proof.start]
-        bound = (
-            binding
-            for binding in bindings(self._code)
-            if binding.is_local and binding.value.end <= len(before)
-        )
-        parameters = re.findall(r"\bfun\b([^-]*)->", before)
-        return {name for binding in bound for name, _ in binding.names} | set(
-            re.findall(NAME, " ".join(parameters))
-        )
+        parameters = re.findall(r"\bfun\b([^-]*)->", self._code[: self._proof.start])
+        bound = {name for binding in self._local_bindings for name, _ in binding.names}
+        return bound | set(re.findall(NAME, " ".join(parameters)))
+
+    def local_phrases(self) -> Iterator[str]:
+        """The bindings that the phrase makes before its goal, each as a phrase of its own."""
+        end = 0
+        for binding in self._local_bindings:
+            if binding.value.start > end and binding.names:
+                start, end = self._code.rfind("let", 0, binding.names[0][1]), binding.value.end
+                skips = [edit for edit in self._skips if binding.value.touches(edit.span.start)]
+                yield edited(self._source[:end], skips)[start:] + ";;"
+
+    @property
+    def has_one_script(self) -> bool:
+        """Whether the proof is one tactic, and not a hole or a list of steps."""
+        return not self._is_hole and self._call is not None and not self._call.takes_list
+
+    @cached_property
+    def _local_bindings(self) -> list[Binding]:
+        return [
+            found for found in bindings(self._code) if found.is_local and found.value.end <= self._proof.start
+        ]
 
     @cached_property
     def _neighbours(self) -> tuple[str, str]:

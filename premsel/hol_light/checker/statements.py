@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from premsel.budget import Budget
@@ -56,6 +56,10 @@ class Statements:
                 is_usable = export and export != _NOT_A_THEOREM and len(export) <= _LONGEST_EXPORT
                 self._known[premise.name] = _statement(export) if is_usable else None
         return {premise: statement for premise in premises if (statement := self._known[premise.name])}
+
+
+def labelled_parts(statements: Mapping[Premise, Statement]) -> list[tuple[int, Part]]:
+    return [(premise.position, part) for premise, statement in statements.items() for part in statement.parts]
 
 
 def describe_scope(toplevel: Connection, scope: Scope, failures: Failures, loading: Loading) -> None:

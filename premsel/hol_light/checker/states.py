@@ -69,8 +69,8 @@ def changed_at(file: str) -> int:
 
 
 class States:
-    def __init__(self) -> None:
-        self.folder = runtime_folder() / "checker"
+    def __init__(self, *, in_background: bool = False) -> None:
+        self.folder = runtime_folder() / ("learner" if in_background else "checker")
         if len(os.fsencode(self.socket("0" * 20))) > _LONGEST_SOCKET_PATH:
             # The system refuses so long a name for a socket.
             digest = hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]

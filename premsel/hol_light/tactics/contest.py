@@ -1,11 +1,12 @@
 """Runs candidate tactics against each other, and trims the winner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from premsel.budget import Budget, OutOfTime
-from premsel.hol_light.checker.bench import Trials
+from premsel.hol_light.checker.trials import Trials
 from premsel.hol_light.tactics.tactic import Step, Tactic
 from premsel.library.format import Proof
 
@@ -22,6 +23,19 @@ class Success(NamedTuple):
     def cost(self) -> tuple[int, int]:
         """The fastest wins, and then the shortest. Times within a factor of two are a tie."""
         return int(self.seconds / _INSTANT_SECONDS).bit_length(), len(self.tactic.text)
+
+
+def trimmed(step: Step, suffices: Callable[[Step], bool]) -> Step:
+    """Drops theorems from the step's list while it suffices: in halves first, then singly."""
+    size = max(len(step.theorems or ()) // 2, 1)
+    with suppress(OutOfTime):
+        while size:
+            for end in range(len(step.theorems or ()), 0, -size):
+                theorems = step.theorems or ()
+                fewer = step._replace(theorems=theorems[: max(end - size, 0)] + theorems[end:])
+                step = fewer if suffices(fewer) else step
+            size //= 2
+    return step
 
 
 class Contest:
@@ -52,29 +66,23 @@ class Contest:
         return Proof(winner.tactic.text, winner.tactic.premises, winner.seconds, alternatives)
 
     def _trimmed(self, success: Success, seconds: float) -> Success:
-        """Drops the theorems and steps that are not needed: in halves first, then singly."""
+        """Drops the theorems and steps that are not needed."""
         budget = self._budget.within(min(seconds + success.seconds, self._budget.left / 4))
 
-        def adopt(steps: Iterable[Step]) -> None:
+        def adopt(steps: Iterable[Step]) -> bool:
             nonlocal success
             shorter = Tactic(steps)
             outcome = self._trials.run(shorter.text, [self._subgoal], 1.5 * success.seconds + 0.02, budget)
             if outcome.seconds is not None:
                 success = Success(shorter, outcome.seconds)
+            return outcome.seconds is not None
+
+        def adopt_at(place: int, step: Step) -> bool:
+            return adopt([*success.tactic[:place], step, *success.tactic[place + 1 :]])
 
         with suppress(OutOfTime):
-            for place in range(len(success.tactic)):
-                size = max(len(success.tactic[place].theorems or ()) // 2, 1)
-                while size:
-                    end = len(success.tactic[place].theorems or ())
-                    while end > 0:
-                        step, start = success.tactic[place], max(end - size, 0)
-                        fewer = step._replace(
-                            theorems=(step.theorems or ())[:start] + (step.theorems or ())[end:]
-                        )
-                        adopt([*success.tactic[:place], fewer, *success.tactic[place + 1 :]])
-                        end = start
-                    size //= 2
+            for place, step in enumerate(success.tactic):
+                trimmed(step, partial(adopt_at, place))
             for place in reversed(range(len(success.tactic))):
                 if len(success.tactic) > 1:
                     adopt([*success.tactic[:place], *success.tactic[place + 1 :]])

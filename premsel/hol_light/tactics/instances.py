@@ -1,24 +1,16 @@
 """The instances that a prover used, as `MP_TAC(ISPECL [...] theorem)` steps."""
 
-import json
 from collections.abc import Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
 from premsel.budget import Budget
-from premsel.hol_light.checker.bench import Trials
-from premsel.hol_light.checker.connection import ocaml_string
+from premsel.hol_light.checker.statements import labelled_parts
+from premsel.hol_light.checker.trials import Trials
+from premsel.hol_light.tactics.spelling import spelling
 from premsel.hol_light.tactics.tactic import Step, Target
 from premsel.hol_light.terms import (
-    FIXED,
-    Abs,
-    App,
-    Const,
     Term,
-    Type,
-    Var,
-    free_variables,
-    numeral_value,
     strip_binder,
 )
 from premsel.hol_light.translation.first_order import Meaning
@@ -46,10 +38,7 @@ def instances_for(
     """None if the prover does not get `formula`, the target's, from the inference's premises."""
     statements = target.statements.of(inference.premises)
     encoding = SORTS if inference.encoding == TAGS else inference.encoding
-    facts = [
-        (premise.position, part) for premise, statement in statements.items() for part in statement.parts
-    ]
-    problem = build(formula, facts, encoding, budget)
+    problem = build(formula, labelled_parts(statements), encoding, budget)
     if (usage := inference.usage(problem, budget.within(_SECONDS))) is None:
         return None
     known, labels = meanings(problem, formula, encoding), problem.keeping(usage.axioms).labels
@@ -66,7 +55,7 @@ def instances_for(
         outermost, _ = strip_binder(dict(sides_of(statements[premise].term))[origin.part.path])
         # ISPECL takes variables in order, so it stops at the first that has no term.
         terms = takewhile(bool, [chosen.get(variable.serial) for variable in outermost])
-        spellings = list(takewhile(bool, (_spelling(term, trials, budget) for term in terms if term)))
+        spellings = list(takewhile(bool, (spelling(term, trials, budget) for term in terms if term)))
         if spellings and len(steps) < _MOST_STEPS:
             steps[
                 Step(f"MP_TAC({_specialised(premise.name, origin.part.path, spellings)})", None, (premise,))
@@ -81,7 +70,7 @@ def instances_for(
 def _specialised(theorem: str, path: str, spellings: list[str]) -> str:
     for step in path:
         theorem = f"(CONJUNCT{step} {theorem})"
-    quoted = "; ".join(f"`{spelling}`" for spelling in spellings)
+    quoted = "; ".join(f"`{text}`" for text in spellings)
     return f"ISPEC {quoted} {theorem}" if len(spellings) == 1 else f"ISPECL [{quoted}] {theorem}"
 
 
@@ -90,32 +79,3 @@ def _term(value: logic.Term, known: Mapping[logic.Symbol, Meaning]) -> Term | No
         return None
     arguments = [_term(argument, known) for argument in value.arguments]
     return known[value.head](*arguments) if all(arguments) else None
-
-
-def _spelling(term: Term, trials: Trials, budget: Budget) -> str:
-    """The shortest text that HOL Light reads as `term` here, or an empty one."""
-    explicit = _explicit(term, {variable: variable.name for variable in free_variables(term)})
-    answer = trials.ask(f"Premsel.say_spellings(parse_term {ocaml_string(explicit)});;", _SECONDS, budget)
-    spellings = (" ".join(text.split()) for text in [*json.loads(answer), explicit]) if answer else ()
-    return next((text for text in spellings if "`" not in text and '"' not in text), "")
-
-
-def _explicit(term: Term, names: Mapping[Var, str]) -> str:
-    """Prefix notation with every type given, which leaves the parser nothing to decide."""
-    if (value := numeral_value(term)) is not None:
-        return str(value)
-    if isinstance(term, App):
-        return f"({' '.join([_explicit(part, names) for part in (term.head, *term.arguments)])})"
-    if isinstance(term, Abs):
-        name = term.variable.name
-        while name in names.values():
-            name += "'"
-        return (
-            f"(\\{name}:{_type(term.variable.type)}. {_explicit(term.body, {**names, term.variable: name})})"
-        )
-    return f"(( {term.name if isinstance(term, Const) else names[term]} ):{_type(term.type)})"
-
-
-def _type(type: Type) -> str:
-    arguments = f"({','.join(map(_type, type.arguments))})" if type.arguments else ""
-    return arguments + type.name.removeprefix(FIXED)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
+from premsel.hol_light.reading.lexer import code_of
+from premsel.hol_light.reading.syntax import atoms
 from premsel.library.format import Proof
 
 _ONE_LIST = re.compile(r"(?:ASM[_ ])?(\w+_TAC)\[([^\[\]]*)\]")
@@ -19,6 +21,16 @@ def single_tactics(proofs: Sequence[Proof]) -> Iterator[str]:
         theorems = "; ".join(dict.fromkeys(item for match in simple for item in match[2].split("; ") if item))
         for name in dict.fromkeys(match[1] for match in simple):
             yield f"ASM{' ' if name == 'SET_TAC' else '_'}{name}[{theorems}]"
+
+
+def continuation(texts: Sequence[str]) -> str:
+    """What follows a step to give each of its subgoals its own tactic."""
+    if len(set(texts)) > 1:
+        return f"THENL [{'; '.join(texts)}]"
+    # After a step with several subgoals, a THENL would count those of all of them.
+    return (
+        f"THEN ({texts[0]})" if len(texts) > 1 and "THENL" in atoms(code_of(texts[0])) else f"THEN {texts[0]}"
+    )
 
 
 def one_for_each(proofs: Sequence[Proof]) -> str:

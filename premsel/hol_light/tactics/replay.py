@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from premsel.budget import Budget
-from premsel.hol_light.checker.bench import Trials
+from premsel.hol_light.checker.trials import Trial, Trials
 from premsel.hol_light.tactics.candidates import Candidates
 from premsel.hol_light.tactics.contest import Contest
 from premsel.hol_light.tactics.instances import Instances, instances_for
+from premsel.hol_light.tactics.joining import continuation
 from premsel.hol_light.tactics.tactic import Target, Theorem
 from premsel.hol_light.terms import BOOL, operands
 from premsel.hol_light.translation.parts import Part, goal_formula
@@ -39,9 +40,12 @@ def _in_pieces(target: Target, inference: Inference, trials: Trials, budget: Bud
     splitters = list(_splitters(target))
     for splitter in splitters:
         is_last = splitter is splitters[-1]
-        goals = trials.split(splitter.text, target.number, budget)
+        (split,) = trials.apply([Trial(target.number, splitter.text, _SLOW_SECONDS)], budget)
+        numbers = [left.number for left in split.left] if len(split.left) <= _MOST_PIECES else []
         pieces: list[tuple[Target, Instances | None]] = []
-        for number, goal in goals.items() if len(goals) <= _MOST_PIECES else ():
+        for number in numbers:
+            if (goal := trials.goal(number, budget)) is None:
+                return None
             piece = replace(target, number=number, goal=goal)
             formula = Part(goal_formula(goal.assumptions, goal.conclusion, is_pointwise=is_last))
             pieces.append((piece, instances_for(piece, formula, inference, trials, budget)))
@@ -90,8 +94,7 @@ def _close(
 
 
 def _assembled(splitter: Theorem, proofs: list[Proof]) -> Proof:
-    texts = [proof.text for proof in proofs]
-    text = f"THEN {texts[0]}" if len(set(texts)) == 1 else f"THENL [{'; '.join(texts)}]"
+    text = continuation([proof.text for proof in proofs])
     premises = dict.fromkeys(
         [*splitter.premises, *(premise for proof in proofs for premise in proof.premises)]
     )

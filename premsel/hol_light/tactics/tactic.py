@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from premsel.hol_light.checker.bench import Captured
 from premsel.hol_light.checker.statements import Statements
-from premsel.hol_light.terms import Const, Term, operands, subterms
+from premsel.hol_light.checker.trials import Captured
+from premsel.hol_light.reading.quotations import statement_features
+from premsel.hol_light.reading.typed import typed_features
+from premsel.hol_light.terms import Const, Term, Type, operands, subterms
 from premsel.hol_light.translation.parts import Part, goal_formula
 from premsel.library.scope import Premise, Scope
 
@@ -81,6 +83,14 @@ class Target:
     def formula(self) -> Part:
         return Part(goal_formula(self.goal.assumptions, self.goal.conclusion))
 
+    def features(self, names: Sequence[str], as_written: bytes = b"") -> bytes:
+        """`as_written` are those of the author's text, which is closer than the printer's to the facts'."""
+        *assumed, shown = self.goal.printed
+        text = " /\\ ".join(assumed) + f" ==> {shown}" if assumed else shown
+        return (as_written or statement_features(names, text)) + typed_features(
+            *self.goal.assumptions, self.goal.conclusion
+        )
+
     @cached_property
     def terms(self) -> list[Term]:
         return [
@@ -102,6 +112,11 @@ class Target:
     def extensionality(self, kind: str) -> list[Theorem]:
         """The rule for equal sets or equal functions, if the subgoal has such an equation."""
         return self.helpers(_EXTENSIONALITY[kind]) if kind in self.equated_types else []
+
+    def induction(self, type: Type) -> Theorem | None:
+        """The induction theorem of a recursive type, if it has one of the usual names."""
+        names = (f"{type.name}_{ending}" for ending in ("INDUCT", "INDUCTION", "IND"))
+        return None if type.name in ("bool", "prod") else next(iter(self.helpers(*names)), None)
 
     def assuming(self, name: str) -> str:
         """The form of a tactic that uses the assumptions, if there are any."""

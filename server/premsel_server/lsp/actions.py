@@ -1,6 +1,7 @@
 """Try ATP as code actions, code lenses and commands."""
 
 from collections.abc import Mapping
+from textwrap import shorten
 from typing import Any
 
 from lsprotocol import types
@@ -11,7 +12,11 @@ from premsel_server.lsp.server import PremselServer, View
 TRY_ATP = "premsel.tryAtp"
 TRY_ATP_ON_ALL = "premsel.tryAtpOnAll"
 REPLACE_PROOF = "premsel.replaceProof"
+REPAIR = "premsel.repair"
+INSERT_PARTIAL = "premsel.insertPartial"
 CANCEL = "premsel.cancel"
+
+_LONGEST_TITLE = 200
 
 
 def register(server: PremselServer) -> None:
@@ -41,13 +46,22 @@ def register(server: PremselServer) -> None:
 
         return await server.answer(uri, lenses)
 
-    @server.command(TRY_ATP)
-    async def try_atp(*arguments: Any) -> dict[str, int] | None:
+    async def start_at_cursor(arguments: tuple[Any, ...], *, repairs: bool) -> dict[str, int] | None:
         request = _request(arguments, "uri", "position")
         position = types.Position(request["position"]["line"], request["position"]["character"])
         return await server.jobs.start(
-            request, lambda view: view.workspace.goals_at(view.document, view.positions.offset(position))
+            request,
+            lambda view: view.workspace.goals_at(view.document, view.positions.offset(position)),
+            repairs=repairs,
         )
+
+    @server.command(TRY_ATP)
+    async def try_atp(*arguments: Any) -> dict[str, int] | None:
+        return await start_at_cursor(arguments, repairs=False)
+
+    @server.command(REPAIR)
+    async def repair(*arguments: Any) -> dict[str, int] | None:
+        return await start_at_cursor(arguments, repairs=True)
 
     @server.command(TRY_ATP_ON_ALL)
     async def try_atp_on_all(*arguments: Any) -> dict[str, int] | None:
@@ -57,7 +71,14 @@ def register(server: PremselServer) -> None:
 
     @server.command(REPLACE_PROOF)
     def replace_proof(*arguments: Any) -> None:
-        server.jobs.accept_offer(_request(arguments, "job")["job"])
+        job = _request(arguments, "job")["job"]
+        for number, offer in list(server.jobs.offers.items()):
+            if offer.job == job and offer.result.proof:
+                server.jobs.accept(number)
+
+    @server.command(INSERT_PARTIAL)
+    def insert_partial(*arguments: Any) -> None:
+        server.jobs.accept(_request(arguments, "offer")["offer"])
 
     @server.command(CANCEL)
     def cancel(*arguments: Any) -> None:
@@ -73,10 +94,21 @@ def _commands(server: PremselServer, view: View, uri: str, position: types.Posit
     commands = [_try_atp(uri, position)] if goals else []
     if goals and len(workspace.open_goals(document)) > 1:
         commands.append(types.Command("Try ATP on all holes", TRY_ATP_ON_ALL, arguments=[{"uri": uri}]))
-    for number, (goal, result) in list(server.jobs.offers.items()):
-        if result.proof and goal.document.path == document.path and workspace.current(goal) in goals:
-            title = f"Replace the proof with {result.proof.text}"
-            commands.insert(0, types.Command(title, REPLACE_PROOF, arguments=[{"job": number}]))
+    if goals and not goals[0].claim.is_open and workspace.format_of(document).has_scripts:
+        commands.append(types.Command("Repair this proof", REPAIR, arguments=commands[0].arguments))
+    for number, offer in list(server.jobs.offers.items()):
+        if offer.goal.document.path == document.path and workspace.current(offer.goal) in goals:
+            text = shorten(offer.proof.text, _LONGEST_TITLE, placeholder=" …")
+            if offer.result.proof:
+                commands.insert(
+                    0,
+                    types.Command(
+                        f"Replace the proof with {text}", REPLACE_PROOF, arguments=[{"job": offer.job}]
+                    ),
+                )
+            else:
+                title = f"Insert a partial proof, which still has holes: {text}"
+                commands.append(types.Command(title, INSERT_PARTIAL, arguments=[{"offer": number}]))
     for job in list(server.jobs.running.values()):
         if job.goals[0].document.path == document.path:
             commands.append(types.Command(f"Cancel {job.title}", CANCEL, arguments=[{"job": job.number}]))

@@ -1,12 +1,9 @@
-"""Adapts the default ranker to a project's own proofs, in a process of its own at low priority."""
+"""Adapts the default ranker to a project's own proofs, in the background."""
 
-import os
-import pickle
-import subprocess
-import sys
 import threading
 
 from premsel.workspace import Workspace
+from premsel_server.lsp.background import Background
 
 _GROWTH = 1.25
 
@@ -17,7 +14,7 @@ class Adapter:
 
     def consider(self, workspace: Workspace, proof_count: int) -> None:
         """Uses the network from last time, and trains again if the project has changed in size since."""
-        from premsel.evaluation.training import FEWEST_CASES
+        from premsel.evaluation.training import FEWEST_CASES, adapted
         from premsel.ranking.stack.network import SHIPPED
         from premsel.ranking.stack.stack import Stack
 
@@ -36,33 +33,11 @@ class Adapter:
 
             def train() -> None:
                 try:
-                    workspace.library.cache.put((proof_count, _in_subprocess(workspace)), *key)
+                    workspace.library.cache.put(
+                        (proof_count, Background(adapted, workspace.settings).result()), *key
+                    )
                 finally:
                     self._busy.release()
                 self.consider(workspace, 0)
 
             threading.Thread(target=train, name="adapter", daemon=True).start()
-
-
-def _in_subprocess(workspace: Workspace) -> object:
-    command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin and process.stdout
-        pickle.dump(workspace.settings, process.stdin)
-        process.stdin.flush()
-        output = process.stdout.read()
-    return pickle.loads(output) if output else None
-
-
-def _train() -> None:
-    from premsel.evaluation.training import adapted
-
-    os.nice(19)
-    settings = pickle.load(sys.stdin.buffer)
-    # The server holds our input open. Its end means that the server has gone.
-    threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-    pickle.dump(adapted(Workspace(settings), settings.root), sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _train()

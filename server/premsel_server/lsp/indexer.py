@@ -18,6 +18,7 @@ from premsel.errors import PremselError
 from premsel.library.library import Library
 from premsel.settings import FILE_NAME
 from premsel_server.lsp.adapter import Adapter
+from premsel_server.lsp.learner import Learner
 from premsel_server.lsp.progress import Progress
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Indexer:
         self._requests: list[None] = []
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._complaint = ""
-        self._adapter = Adapter()
+        self._adapter, self._learner = Adapter(), Learner()
         self._proof_counts: dict[Path, int] = {}
         self.status: dict[str, object] = {"indexing": True, "facts": 0}
 
@@ -55,6 +56,16 @@ class Indexer:
     def check_buffers(self) -> None:
         self._buffers_changed = True
         self._wake.set()
+
+    def consider_learning(self) -> None:
+        server = self._server
+        # Only the folders that the user has opened: learning runs every file below a root.
+        wanted = [
+            workspace.settings
+            for workspace in server.projects.workspaces()
+            if any(workspace.settings.root.is_relative_to(folder) for folder in server.projects.folders)
+        ]
+        self._learner.work_on(wanted if server.learns and server.is_trusted else [])
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -84,6 +95,7 @@ class Indexer:
                 if files := self._changed_files():
                     self._index(files)
                     self._adapt()
+                    self.consider_learning()
                 self._publish_diagnostics()
             except Exception:
                 logging.getLogger(__name__).exception("Indexing failed")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsprotocol import types
 
@@ -17,6 +17,7 @@ from premsel.errors import PremselError
 from premsel.hammer.result import Result, Status
 from premsel.hammer.selection import Steering
 from premsel.library.document import Goal
+from premsel.library.format import Proof
 from premsel.workspace import Workspace
 from premsel_server.lsp.edits import Editor
 from premsel_server.lsp.progress import Progress
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 ATTEMPT = "premsel/attempt"
 
-_OFFERS_KEPT = 16
+_OFFERS_KEPT = 64
 _SUMMARIES = {
     Status.PROVED: (types.MessageType.Info, "proved"),
     Status.UNCHECKED: (types.MessageType.Warning, "no checked proof"),
@@ -44,25 +45,40 @@ class Job:
     goals: list[Goal]
     timeout: float | None
     steering: Steering
+    repairs: bool
     budget: Budget = field(default_factory=Budget)
 
     @property
     def title(self) -> str:
-        return f"Try ATP on {_label(self.goals[0]) if len(self.goals) == 1 else f'{len(self.goals)} goals'}"
+        subject = _label(self.goals[0]) if len(self.goals) == 1 else f"{len(self.goals)} goals"
+        return f"Repair of {subject}" if self.repairs else f"Try ATP on {subject}"
+
+
+class Offer(NamedTuple):
+    """A text that waits for the user to accept it: a new proof of a finished theorem, or a partial one."""
+
+    job: int
+    goal: Goal
+    result: Result
+
+    @property
+    def proof(self) -> Proof:
+        found = self.result.proof or self.result.partial
+        assert found
+        return found
 
 
 class Jobs:
     def __init__(self, server: PremselServer) -> None:
         self._server, self._editor = server, Editor(server)
-        self._numbers = count(1)
+        self._numbers, self._offer_numbers = count(1), count(1)
         self._turn = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
         self.running: dict[int, Job] = {}
-        self.offers: dict[int, tuple[Goal, Result]] = {}
-        """New proofs of finished theorems, which wait for the user to accept them."""
+        self.offers: dict[int, Offer] = {}
 
     async def start(
-        self, request: Mapping[str, Any], find: Callable[[View], list[Goal]]
+        self, request: Mapping[str, Any], find: Callable[[View], list[Goal]], *, repairs: bool = False
     ) -> dict[str, int] | None:
         try:
             if not self._server.is_trusted:
@@ -76,13 +92,12 @@ class Jobs:
         except PremselError as error:
             self._server.tell(types.MessageType.Error, str(error))
             return None
-        job = Job(0, request["uri"], view.workspace, goals, request.get("timeout"), steering)
+        job = Job(0, request["uri"], view.workspace, goals, request.get("timeout"), steering, repairs)
         for other in self.running.values():
-            if (other.goals, other.timeout, other.steering) == (
-                goals,
-                job.timeout,
-                steering,
-            ) and not other.budget.over:
+            if (
+                replace(job, number=other.number, uri=other.uri, budget=other.budget) == other
+                and not other.budget.over
+            ):
                 return {"job": other.number}
         job.number = next(self._numbers)
         self.running[job.number] = job
@@ -97,9 +112,12 @@ class Jobs:
         for number in list(self.running):
             self.cancel(number)
 
-    def accept_offer(self, number: int) -> None:
+    def accept(self, number: int) -> None:
         if offer := self.offers.pop(number, None):
-            self._spawn(self._editor.apply(dict([offer])))
+            proof = offer.proof
+            self._spawn(
+                self._editor.apply({offer.goal: replace(offer.result, proof=proof, premises=proof.premises)})
+            )
 
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         task = asyncio.create_task(work)
@@ -142,7 +160,9 @@ class Jobs:
             self._notify(job, "slice", goal=_label(goal), slice=str(entry), state=state)
 
         observer = Observer(job.budget, loading, on_slice)
-        return goal, job.workspace.prove(goal, timeout=job.timeout, steering=job.steering, observer=observer)
+        return goal, job.workspace.prove(
+            goal, timeout=job.timeout, steering=job.steering, observer=observer, repair=job.repairs
+        )
 
     async def _deliver(self, job: Job, results: dict[Goal, Result]) -> None:
         proved = {goal: result for goal, result in results.items() if result.proof and goal.claim.is_open}
@@ -150,12 +170,18 @@ class Jobs:
         for goal, result in results.items():
             kind, summary = _SUMMARIES[result.status]
             text = f"{_label(goal)}: {summary} after {result.seconds:.1f} s. {result.message}".rstrip()
-            is_offered = result.proof is not None and not goal.claim.is_open
-            if result.proof and is_offered:
-                self.offers = dict([*list(self.offers.items())[-_OFFERS_KEPT:], (job.number, (goal, result))])
-                text += f" A code action on the theorem replaces its proof with: {result.proof.text}"
-            elif result.status is Status.UNCHECKED:
+            if result.status is Status.UNCHECKED:
                 text += f" {', '.join(premise.name for premise in result.premises)}"
+            is_new = result.proof is not None and result.proof.text != goal.claim.proof.of(goal.source)
+            is_offered = is_new and not goal.claim.is_open
+            if is_offered or result.partial:
+                offer = Offer(job.number, goal, result)
+                older = [entry for entry in self.offers.items() if entry[1].goal.place != goal.place]
+                self.offers = dict([*older[-_OFFERS_KEPT:], (next(self._offer_numbers), offer)])
+                effect = (
+                    "theorem replaces its proof with" if is_offered else "goal inserts this partial proof"
+                )
+                text += f" A code action on the {effect}: {offer.proof.text}"
             self._notify(
                 job,
                 "result",

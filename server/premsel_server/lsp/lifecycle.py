@@ -18,8 +18,9 @@ def register(server: PremselServer) -> None:
 
     def take_options(options: object) -> None:
         given = dict(options) if isinstance(options, Mapping) else {}
-        # Only the editor may say this; it is no key of premsel.toml, which the folder controls.
+        # Only the editor may say these. They are no keys of premsel.toml, which the folder controls.
         server.is_trusted = given.pop("trusted", server.is_trusted) is not False
+        server.learns = given.pop("learn", False) is True
         projects.options = given
 
     def take_folders() -> None:
@@ -52,6 +53,7 @@ def register(server: PremselServer) -> None:
             if projects.options != before:
                 projects.reset()
                 server.indexer.rescan()
+            server.indexer.consider_learning()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def change_folders(_params: types.DidChangeWorkspaceFoldersParams) -> None:

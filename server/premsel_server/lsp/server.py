@@ -51,6 +51,7 @@ class PremselServer(LanguageServer):
         self.indexer = Indexer(self)
         self.jobs = Jobs(self)
         self.is_trusted = True
+        self.learns = False
         self.is_shut_down = False
         self.has_extensions = False
         """Whether the client asked for premsel's own notifications, and shows results itself."""

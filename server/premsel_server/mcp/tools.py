@@ -88,12 +88,18 @@ def create_server() -> MCPServer:
         add: Annotated[list[str] | None, Field(description="Facts to give every prover.")] = None,
         exclude: Annotated[list[str] | None, Field(description="Facts to do without.")] = None,
         only: Annotated[list[str] | None, Field(description="Use no other facts.")] = None,
-        write: Annotated[bool, Field(description="Put proofs of open goals into the file.")] = False,
+        repair: Annotated[
+            bool, Field(description="For a script that no longer runs: keep what works, and prove the rest.")
+        ] = False,
+        write: Annotated[
+            bool, Field(description="Put proofs of open goals, and repairs, into the file.")
+        ] = False,
     ) -> dict[str, Any]:
         """Look for a checked proof of a goal or hole. Only the status `proved` means that there is one.
 
-        For HOL Light, `proof` is a tactic for the hole's place. This runs the code in the goal's file and
-        what it needs. The first call loads HOL Light, which takes from 20 s to minutes; later ones are warm.
+        For HOL Light, `proof` is a tactic for the hole's place. Failing that, `partial` may be one that
+        closes some cases and leaves holes. This runs the code in the goal's file and what it needs.
+        The first call loads HOL Light, which takes from 20 s to minutes; later ones are warm.
         """
         if write and statement is not None:
             raise ToolError("write cannot go with statement, whose goal is in no file.")
@@ -113,8 +119,11 @@ def create_server() -> MCPServer:
             results = prove_in_turn(
                 workspace,
                 [one for _, one in goals],
-                lambda one: workspace.prove(one, timeout=timeout, steering=steering, observer=observer),
+                lambda one: workspace.prove(
+                    one, timeout=timeout, steering=steering, observer=observer, repair=repair
+                ),
                 write=write,
+                repair=repair,
             )
             return [
                 {"goal": label, **result.summary()} for (label, _), result in zip(goals, results, strict=True)

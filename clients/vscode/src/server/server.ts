@@ -66,7 +66,7 @@ export class Server {
 
   /** Runs one of the server's commands, which the language client has registered. */
   async execute(
-    command: "tryAtp" | "tryAtpOnAll" | "replaceProof" | "cancel",
+    command: "tryAtp" | "repair" | "tryAtpOnAll" | "replaceProof" | "cancel",
     ...args: object[]
   ): Promise<void> {
     await (this.state === "stopped" ? this.restart() : this.turn);

@@ -87,6 +87,10 @@ function resultRow(job: number, result: Result): Row {
     children.push(note(`A prover used ${premises.join(", ")}`));
   }
   if (message) children.push(note(message));
+  if (result.partial) {
+    children.push({ ...proofRow(result.partial, "circle-large-outline"), description: "partial" });
+    children.push(note("A code action on the goal inserts this partial proof"));
+  }
   children.push(
     ...result.alternatives.map((text) => ({ ...proofRow(text, "arrow-swap"), description: "alternative" })),
   );

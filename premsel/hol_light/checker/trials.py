@@ -1,0 +1,179 @@
+"""Tries tactics on numbered goals, in a private fork of the checker."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from premsel.budget import Budget, OutOfTime
+from premsel.hol_light.checker.connection import Connection, Died
+from premsel.hol_light.terms import Term, Type, Var, imported
+
+MOST_SUBGOALS = 64
+
+_GRACE_SECONDS = 0.3
+_FORK_SECONDS = 1.5
+"""A fork collects no garbage, so an old one would fail tactics for want of memory."""
+_REPEAT_FACTOR = 4
+"""A step that is run again in a new fork gets this many times its first limit."""
+
+
+class Captured(NamedTuple):
+    assumptions: list[Term]
+    conclusion: Term
+    printed: list[str]
+    """The assumptions, then the conclusion."""
+
+    @staticmethod
+    def imported(formulas: list[tuple[object, str]]) -> Captured:
+        free: dict[tuple[str, Type], Var] = {}
+        *assumptions, conclusion = (imported(export, free) for export, _ in formulas)
+        return Captured(assumptions, conclusion, [" ".join(text.split()) for _, text in formulas])
+
+    @property
+    def text(self) -> str:
+        *assumed, shown = self.printed
+        return "\n".join([*assumed, f"?- {shown}"]) if assumed else shown
+
+
+class Trial(NamedTuple):
+    goal: int
+    tactic: str
+    seconds: float
+
+
+class Left(NamedTuple):
+    """A subgoal that a tactic left."""
+
+    number: int
+    digest: str
+    size: int
+    has_new_variables: bool
+
+
+class Outcome(NamedTuple):
+    seconds: float | None
+    """How long the tactic took, if it succeeded."""
+    timed_out: bool = False
+    left: Sequence[Left] = ()
+
+
+class Lineage:
+    """How each goal of an attempt came about, so that any fork can make it again.
+
+    Goals are numbered in blocks. Block 0 reaches the hole, and each later one is what some step left.
+    """
+
+    def __init__(self) -> None:
+        self.blocks = count(1)
+        self.origins: dict[int, tuple[int, str, float]] = {}
+        """For each block: the goal that it came from, the phrase that makes it, and a time limit."""
+        self.ill_formed: set[str] = set()
+
+
+class Trials:
+    """Works in one fork, and in a new one if a tactic kills it or will not stop."""
+
+    def __init__(self, socket: Path, lineage: Lineage) -> None:
+        self._socket, self._lineage = socket, lineage
+        self._toplevel: Connection | None = None
+        self._age = Budget()
+        self._present = {0}
+
+    def run(self, tactic: str, goals: Sequence[int], seconds: float, budget: Budget) -> Outcome:
+        """Succeeds if the tactic closes each of the goals, and the kernel accepts the proofs."""
+        seconds, numbers = min(seconds, budget.left), "; ".join(map(str, goals))
+        answer = self.ask(
+            f"Premsel.attempt {seconds:f} [{numbers}] (fun () -> {tactic});;", seconds, budget, goals
+        )
+        return _outcome(json.loads(answer or '"failed"'), 0)
+
+    def apply(self, trials: Sequence[Trial], budget: Budget) -> list[Outcome]:
+        """Takes a step from each goal, all in one phrase."""
+        blocks = [next(self._lineage.blocks) for _ in trials]
+        sound = {
+            block: trial
+            for block, trial in zip(blocks, trials, strict=True)
+            if trial.tactic not in self._lineage.ill_formed
+        }
+        phrase = "; ".join(_step(trial, block, trial.seconds) for block, trial in sound.items())
+        seconds, goals = sum(trial.seconds for trial in trials), [trial.goal for trial in trials]
+        answer = self.ask(f"{phrase};;", seconds, budget, goals) if sound else ""
+        if answer is None and len(trials) > 1:
+            # One step that does not compile spoils them all.
+            middle = len(trials) // 2
+            return self.apply(trials[:middle], budget) + self.apply(trials[middle:], budget)
+        if answer is None:
+            self._lineage.ill_formed.add(trials[0].tactic)
+        outcomes = {}
+        for (block, trial), line in zip(sound.items(), (answer or "").splitlines(), strict=False):
+            outcomes[block] = _outcome(json.loads(line), block)
+            if outcomes[block].left:
+                patience = _REPEAT_FACTOR * trial.seconds
+                self._made(block, trial.goal, _step(trial, block, patience) + ";;", patience)
+        return [outcomes.get(block, Outcome(None)) for block in blocks]
+
+    def negation(self, goal: int, budget: Budget) -> int:
+        """A new goal: that `goal` is false for some values, with bool for each type variable."""
+        block = next(self._lineage.blocks)
+        phrase = f"Premsel.negate {goal} {block * MOST_SUBGOALS};;"
+        self.ask(phrase, 0, budget, [goal])
+        self._made(block, goal, phrase, 0)
+        return block * MOST_SUBGOALS
+
+    def goal(self, number: int, budget: Budget) -> Captured | None:
+        answer = self.ask(f"Premsel.say_goal {number};;", _GRACE_SECONDS, budget, [number])
+        return Captured.imported(json.loads(answer)) if answer else None
+
+    def ask(self, phrase: str, seconds: float, budget: Budget, goals: Sequence[int] = ()) -> str | None:
+        """Runs a phrase that needs `goals`. None if it fails."""
+        if self._age.spent > _FORK_SECONDS:
+            self.close()
+        try:
+            if self._toplevel is None:
+                self._toplevel, self._age, self._present = Connection.to(self._socket), Budget(), {0}
+            for goal in goals:
+                self._restore(self._toplevel, goal, budget)
+            reply = self._toplevel.run(phrase, budget.within(seconds + _GRACE_SECONDS))
+        except (Died, OutOfTime):
+            self.close()
+            if budget.over:
+                raise OutOfTime from None
+            return None
+        return reply.text if reply.ok else None
+
+    def close(self) -> None:
+        if self._toplevel:
+            self._toplevel.close()
+        self._toplevel = None
+
+    def _made(self, block: int, parent: int, phrase: str, seconds: float) -> None:
+        self._lineage.origins[block] = parent, phrase, seconds
+        self._present.add(block)
+
+    def _restore(self, toplevel: Connection, goal: int, budget: Budget) -> None:
+        missing = []
+        while (block := goal // MOST_SUBGOALS) not in self._present:
+            missing.append(block)
+            goal = self._lineage.origins[block][0]
+        for block in reversed(missing):
+            _, phrase, seconds = self._lineage.origins[block]
+            toplevel.run(phrase, budget.within(seconds + _GRACE_SECONDS))
+            self._present.add(block)
+
+
+def _step(trial: Trial, block: int, seconds: float) -> str:
+    place = f"{trial.goal} {block * MOST_SUBGOALS} {MOST_SUBGOALS}"
+    return f"Premsel.apply {seconds:f} {place} (fun () -> {trial.tactic})"
+
+
+def _outcome(answer: Any, block: int) -> Outcome:
+    if isinstance(answer, str):
+        return Outcome(None, answer == "timeout")
+    seconds, left = answer
+    return Outcome(
+        seconds, False, [Left(number, *facts) for number, facts in enumerate(left, block * MOST_SUBGOALS)]
+    )

@@ -1,0 +1,1 @@
+"""Proving by a search over tactics, and refuting by trying small values."""

@@ -1,0 +1,45 @@
+"""Runs `premsel learn` on the open projects in the background, if the user has switched that on."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from premsel.settings import Settings
+from premsel_server.lsp.background import Background
+
+_IDLE_MINUTES = 5
+
+
+class Learner:
+    """One project at a time, on one core."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._due: list[Settings] = []
+        self._running: tuple[Settings, Background] | None = None
+
+    def work_on(self, projects: Sequence[Settings]) -> None:
+        """These projects may have something new. Work on any other stops."""
+        with self._lock:
+            self._due = list(projects)
+            if self._running and self._running[0] not in projects:
+                self._running[1].stop()
+        self._start_next()
+
+    def _start_next(self) -> None:
+        with self._lock:
+            if self._running or not self._due:
+                return
+            from premsel.evaluation.learning import learn_project
+
+            settings = self._due.pop(0)
+            work = Background(
+                learn_project, replace(settings, jobs=1, in_background=True, checker_idle=_IDLE_MINUTES)
+            )
+            self._running = settings, work
+        threading.Thread(target=self._follow, args=[work], name="learner", daemon=True).start()
+
+    def _follow(self, work: Background) -> None:
+        work.result()
+        self._running = None
+        self._start_next()
