@@ -27,6 +27,10 @@ class Settings:
     suggestions: int = 16
     hol_light: Path | None = None
     load_path: tuple[Path, ...] = ()
+    prelude: tuple[str, ...] = ()
+    build_order: str | None = None
+    loaders: tuple[str, ...] = ()
+    after_load: str | None = None
     provers: tuple[str, ...] | None = None
     schedules: tuple[Path, ...] = ()
     checker_memory: float = 2.0
@@ -109,6 +113,10 @@ _KEYS: dict[str, tuple[str, _Converter]] = {
     "suggestions": ("a positive whole number", _positive(int)),
     "hol_light": ("a path", _path),
     "load_path": ("a list of paths", _list_of(_path)),
+    "prelude": ("a list of files' names", _list_of(_text)),
+    "build_order": ("a file's name", _text),
+    "loaders": ("a list of functions' names", _list_of(_text)),
+    "after_load": ("an OCaml expression", _text),
     "provers": ("a list of provers' names", _list_of(_text)),
     "schedules": ("a list of paths", _list_of(_path)),
     "checker_memory": ("a positive number of gigabytes", _positive(int, float)),

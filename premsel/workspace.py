@@ -20,6 +20,7 @@ from premsel.library.facts import Diagnostic
 from premsel.library.format import Finding, Format, Subgoal
 from premsel.library.library import Library, Unsaved
 from premsel.library.notes import Notes
+from premsel.library.paths import real_path
 from premsel.library.proofs import Proofs
 from premsel.library.scope import Premise, Scope
 from premsel.library.store import ProofStore
@@ -61,7 +62,7 @@ class Workspace:
     # Files
 
     def document(self, path: Path) -> Document:
-        return self.library.document(path.resolve())
+        return self.library.document(real_path(path))
 
     def format_of(self, document: Document) -> Format:
         return self.library.format_of(document.path)
@@ -69,7 +70,7 @@ class Workspace:
     def index(self, path: Path) -> Document | None:
         """Read a saved file into the cache, and learn its proofs. None if it is gone or unreadable."""
         deps = self.settings.deps
-        path = path.resolve()
+        path = real_path(path)
         return self.library.index(path, assume_solved=deps is not None and path.is_relative_to(deps))
 
     def scope_at_end(self, document: Document) -> Scope:

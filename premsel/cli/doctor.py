@@ -20,3 +20,5 @@ def doctor() -> None:
         say(f"Project root    {workspace.settings.root}")
         say(f"Cache           {cache_folder()}")
         say(f"Learned proofs  {workspace.library.proofs.store.path}")
+        for file in workspace.library.proofs.store.set_aside():
+            say(("Set aside       ", "yellow"), f"{file}, which was damaged")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from premsel.library.facts import Fact, Trait
+from premsel.library.facts import ANY_STATEMENT, Fact, Trait
 from premsel.ranking.features import Ints
 from premsel.ranking.index import FeatureIndex, Matrix
 from premsel.ranking.ragged import Column, Lists, Ragged
@@ -80,7 +80,7 @@ class Catalogue:
             fact
             for name, statement in identities
             for fact in self._facts_named.get(name, ())
-            if fact.statement == statement
+            if statement in (fact.statement, ANY_STATEMENT)
         ]
         if facts:
             rows = [self._row_of[fact] for fact in facts]
@@ -98,7 +98,14 @@ class Catalogue:
         )
 
     def written_premises(self, fact: Fact) -> Sequence[str]:
-        given = (*self._known.by_name.get(fact.name, ()), *self._known.solved.get(fact.identity, ()))
+        name, (by_name, solved, *_) = fact.name, self._known
+        if not by_name and not solved:
+            return fact.cited
+        given = (
+            *by_name.get(name, ()),
+            *solved.get(fact.identity, ()),
+            *solved.get((name, ANY_STATEMENT), ()),
+        )
         return tuple(dict.fromkeys(fact.cited + given)) if given else fact.cited
 
     def _learned_premises(self, fact: Fact) -> Sequence[str]:

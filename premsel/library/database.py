@@ -29,6 +29,10 @@ class Database:
                 self.path.rename(self.path.with_name(f"{self.path.name}.damaged-{time.time_ns()}"))
             return self._run(statement, rows)
 
+    def set_aside(self) -> list[Path]:
+        """The earlier files that were found damaged."""
+        return sorted(self.path.parent.glob(f"{self.path.name}.damaged-*"))
+
     def _run(self, statement: str, rows: Sequence[Sequence[object]]) -> list[sqlite3.Row]:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.path, timeout=10)) as database:

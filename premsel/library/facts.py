@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from premsel.library.text import Span
 
+ANY_STATEMENT = ""
+"""In a known proof, for a fact of which only the name is known."""
+
 
 class Trait(IntFlag):
     NONE = 0

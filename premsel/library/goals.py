@@ -9,6 +9,7 @@ from pathlib import Path
 from premsel.errors import PremselError
 from premsel.library.document import Document, Goal
 from premsel.library.library import Library
+from premsel.library.paths import real_path
 from premsel.library.scope import Premise
 from premsel.library.text import printable, unchanged_ends
 
@@ -42,7 +43,7 @@ def find_file(library: Library, name: str) -> Path:
     path = Path(name).expanduser()
     if not path.exists():
         path = library.format_of(path).locate(name) or path
-    return path.resolve()
+    return real_path(path)
 
 
 def split_name(library: Library, name: str) -> tuple[str, str]:

@@ -7,6 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 
+def real_path(path: str | Path) -> Path:
+    """Unlike `Path.resolve`, it leaves a loop of links for the reading of the file to complain of."""
+    return Path(os.path.realpath(path))
+
+
 def first_file(name: str, folders: Iterable[Path]) -> Path | None:
     """The resolved path of `name` in the first of `folders` that has it."""
     for folder in folders:
@@ -22,4 +27,4 @@ def first_file(name: str, folders: Iterable[Path]) -> Path | None:
 
 @lru_cache(1 << 14)
 def _resolved(path: str, *_identity: int) -> Path:
-    return Path(path).resolve()
+    return real_path(path)

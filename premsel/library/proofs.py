@@ -18,6 +18,7 @@ class Proofs:
         self._solved: dict[Identity, dict[Path, tuple[str, ...]]] = {}
         self._learned: dict[Identity, dict[str, tuple[str, ...]]] = {}
         self._last_id = 0
+        self._last: StoredProof | None = None
         self._store_stamp: object = None
 
     def solved_files(self) -> list[Path]:
@@ -49,13 +50,17 @@ class Proofs:
             status = self.store.path.stat()
             if (stamp := (status.st_mtime_ns, status.st_size)) != self._store_stamp:
                 self._store_stamp = stamp
-                for number, proof in self.store.since(self._last_id):
+                # A store that replaces a damaged one numbers its proofs from the start.
+                found = self.store.since(self._last_id - 1)
+                if self._last and found[:1] != [(self._last_id, self._last)]:
+                    found = self.store.since(0)
+                for number, proof in found:
                     identity = proof.name, proof.statement
                     parts = self._learned.setdefault(identity, {})
                     parts[proof.part] = proof.premises
                     self.known.learned[identity] = _union(parts.values())
                     changed.add(identity)
-                    self._last_id = number
+                    self._last_id, self._last = number, proof
         return changed
 
 

@@ -39,6 +39,9 @@ class ProofStore:
         rows = [(*proof[:3], json.dumps(proof.premises), proof.proof, proof.method) for proof in proofs]
         self._database.run("INSERT OR REPLACE INTO proofs VALUES (NULL, ?, ?, ?, ?, ?, ?)", *rows)
 
+    def set_aside(self) -> list[Path]:
+        return self._database.set_aside()
+
     def since(self, last_id: int) -> list[tuple[int, StoredProof]]:
         """The proofs stored after the one with `last_id`, oldest first, with their ids."""
         if not self.path.exists():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -56,21 +57,26 @@ def usage(runner: Runner, problem: Problem, budget: Budget) -> Usage | None:
             symbols[str(expression[0])], tuple([term(inner, named) for inner in expression[1:]])
         )
 
-    found = []
+    def instantiations(entry: Any) -> Iterator[Instantiation]:
+        quantifier = entry[1]
+        while quantifier[0] == "let":
+            quantifier = quantifier[2]
+        marks = [re.fullmatch(r"X(\d{1,9})_(\d{1,9})", name) for name, _ in quantifier[1]]
+        for row in entry[2:]:
+            values, axiom = {}, None
+            for mark, expression in zip(marks, row, strict=False):
+                if mark and int(mark[1]) < len(axioms):
+                    axiom = int(mark[1])
+                    with suppress(KeyError):
+                        values[int(mark[2])] = term(expression, {})
+            if axiom is not None:
+                yield Instantiation(axiom, values)
+
+    found: list[Instantiation] = []
     for entry in _expressions(answer.output):
-        if entry[:1] == ["instantiations"]:
-            quantifier = entry[1]
-            while quantifier[0] == "let":
-                quantifier = quantifier[2]
-            marks = [re.fullmatch(r"X(\d+)_(\d+)", name) for name, _ in quantifier[1]]
-            for row in entry[2:]:
-                values, axiom = {}, None
-                for mark, expression in zip(marks, row, strict=False):
-                    if mark:
-                        axiom = int(mark[1])
-                        with suppress(KeyError):
-                            values[int(mark[2])] = term(expression, {})
-                found += [] if axiom is None else [Instantiation(axiom, values)]
+        # Instances are only hints, so those in a form that we do not know are passed over.
+        with suppress(LookupError, TypeError, ValueError):
+            found += instantiations(entry) if entry[:1] == ["instantiations"] else ()
     return Usage(answer.used, found)
 
 

@@ -13,9 +13,10 @@ import resource
 import signal
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import IO, NoReturn
+from typing import NoReturn
 
 from premsel.provers import embedded
 
@@ -43,35 +44,37 @@ def _run(
     if command[0] in embedded.SOLVERS:
         with suppress(ImportError):
             importlib.import_module(command[0])
-    with tempfile.TemporaryFile() as output:
-        exited, held_by_prover = os.pipe()
-        if (pid := os.fork()) == 0:
-            premsel.close()
-            os.set_inheritable(held_by_prover, True)
-            _become_prover(command, problem, min(cpu, seconds + 1), output)
-        os.close(held_by_prover)
-        # The child does this too; whichever comes first, the group exists before we may kill it.
+    output, provers_end = os.pipe()
+    if (pid := os.fork()) == 0:
+        premsel.close()
+        _become_prover(command, problem, min(cpu, seconds + 1), provers_end)
+    os.close(provers_end)
+    # The child does this too; whichever comes first, the group exists before we may kill it.
+    with suppress(OSError):
+        os.setpgid(pid, pid)
+    received, finished, deadline = bytearray(), False, time.monotonic() + seconds
+    try:
+        while not finished and wait([output, premsel], deadline - time.monotonic()) == [output]:
+            received += (more := os.read(output, 1 << 16))
+            finished = not more or len(received) > OUTPUT_BYTES
+            if time.monotonic() > deadline:
+                break
+    finally:
         with suppress(OSError):
-            os.setpgid(pid, pid)
-        try:
-            finished = exited in wait([exited, premsel], seconds)
-        finally:
-            with suppress(OSError):
-                os.killpg(pid, signal.SIGKILL)
-            _, status, used = os.wait4(pid, 0)
-            os.close(exited)
-        output.seek(0)
-        printed = output.read().decode(errors="replace")
+            os.killpg(pid, signal.SIGKILL)
+        _, status, used = os.wait4(pid, 0)
+        os.close(output)
+    printed = received.decode(errors="replace")
     if os.waitstatus_to_exitcode(status) == -signal.SIGPROF:
         return printed, False, cpu
     return printed, finished, used.ru_utime + used.ru_stime
 
 
-def _become_prover(command: list[str], problem: str, seconds: float, output: IO[bytes]) -> NoReturn:
+def _become_prover(command: list[str], problem: str, seconds: float, output: int) -> NoReturn:
     try:
         os.setpgid(0, 0)
-        os.dup2(output.fileno(), 1)
-        os.dup2(output.fileno(), 2)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
         if command[0] not in embedded.SOLVERS:
             with tempfile.TemporaryFile() as source:
                 source.write(problem.encode())
@@ -95,14 +98,12 @@ def _limit(seconds: float) -> None:
         # The backstop for the prover's children, which do not inherit the timer below.
         resource.RLIMIT_CPU: math.ceil(seconds) + 1,
         resource.RLIMIT_AS: MEMORY_BYTES,
-        resource.RLIMIT_FSIZE: OUTPUT_BYTES,
         resource.RLIMIT_CORE: 0,
     }
     for kind, limit in limits.items():
         # macOS refuses a limit on address space, and any system one above the user's own.
         with suppress(ValueError, OSError):
             resource.setrlimit(kind, (limit, limit))
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 

@@ -10,8 +10,9 @@ from premsel.library.format import Aide, Inference, Method, Proof, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Axiom, Formula, Problem
 from premsel.logic.terms import Symbol, apply, conjunction
-from premsel.tptp.reading.parser import Declaration, quoted
+from premsel.tptp.reading.parser import Declaration
 from premsel.tptp.reading.reader import annotated
+from premsel.tptp.reading.tokens import quoted
 from premsel.tptp.typing import IllTyped, is_distinct_object, typed
 
 

@@ -1,19 +1,18 @@
 """TPTP as a `Format`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from premsel.errors import PremselError
 from premsel.library.document import Document, Goal
-from premsel.library.facts import Fact
 from premsel.library.format import Attempt, Finding, Loading, Opener
 from premsel.library.scope import Layout, Scope
 from premsel.library.text import Edit, Span, line_ending
 from premsel.settings import Settings
+from premsel.tptp.known_proofs import solved
 from premsel.tptp.layout import layout
 from premsel.tptp.matching import compare
 from premsel.tptp.reading import reader
-from premsel.tptp.reading.parser import ASSUMED_ROLES, LOWER_WORD, TOKEN, quoted, unquoted
+from premsel.tptp.reading.tokens import LOWER_WORD, TOKEN, quoted, unquoted
 
 
 class Tptp:
@@ -26,6 +25,7 @@ class Tptp:
     scan = staticmethod(reader.scan)
     claims = staticmethod(reader.claims)
     compare = staticmethod(compare)
+    solved = staticmethod(solved)
     spell = staticmethod(quoted)
 
     def __init__(self, settings: Settings) -> None:
@@ -36,15 +36,6 @@ class Tptp:
 
     def layout(self, document: Document, phrase: int, opener: Opener) -> Layout:
         return layout(document, phrase, opener, self._root)
-
-    def solved(self, document: Document, *, assume_solved: bool) -> Iterator[tuple[Fact, tuple[str, ...]]]:
-        roles = [(phrase.facts[0], phrase.detail) for phrase in document.phrases if phrase.facts]
-        steps = {fact.name: fact.cited for fact, role in roles if role in ("plain", "negated_conjecture")}
-        for fact, role in roles:
-            if role in reader.GOAL_ROLES and fact.cited:
-                yield fact, _leaves(fact.cited, steps)
-            elif role == "conjecture" and assume_solved:
-                yield fact, tuple(axiom.name for axiom, role in roles if role in ASSUMED_ROLES)
 
     def name_at(self, source: str, offset: int) -> tuple[Span, str] | None:
         for match in TOKEN.finditer(source):
@@ -100,13 +91,3 @@ class Tptp:
 
     def activity(self) -> None:
         return None
-
-
-def _leaves(parents: tuple[str, ...], steps: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
-    """The premises of a derivation, looking through its intermediate steps."""
-    seen, pending = set(parents), list(parents)
-    while pending:
-        unseen = set(steps.get(pending.pop(), ())) - seen
-        seen |= unseen
-        pending += unseen
-    return tuple(sorted(seen - steps.keys()))

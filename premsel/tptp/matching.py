@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from premsel.logic.terms import Application, Quantified, Term, Variable
-from premsel.tptp.reading.parser import Annotated, Unreadable, parse
+from premsel.tptp.reading.parser import Annotated, parse
+from premsel.tptp.reading.tokens import Unreadable
 
 
 def compare(fact: str, goal: str) -> str | None:

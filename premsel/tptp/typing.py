@@ -21,7 +21,7 @@ from premsel.tptp.reading.parser import ARITHMETIC
 
 _LARGEST_EXPONENT = 1000
 _COMPARISONS = ("$less", "$lesseq", "$greater", "$greatereq", "$is_int")
-_ONE_ARGUMENT = ("$uminus", "$to_real", "$to_int", "$is_int")
+_ONE_ARGUMENT = ("$uminus", "$to_real", "$to_int", "$is_int", "$floor", "$ceiling")
 _ONLY_ON = {"$quotient": REAL, "$quotient_e": INT, "$remainder_e": INT}
 _DISTINCT_OBJECT = "\0"
 """Marks a "distinct object", which is not the constant with the same spelling in single quotes."""
@@ -85,9 +85,17 @@ def _interpreted(head: str, arguments: tuple[Term, ...], sorts: tuple[str, ...])
     result = BOOL if head in _COMPARISONS else {"$to_real": REAL, "$to_int": INT}.get(head, sort)
     if head in ("$to_real", "$to_int") and result == sort:
         return arguments[0], sort
+    if head in ("$floor", "$ceiling"):
+        return _rounded(arguments[0], upward=head == "$ceiling") if sort == REAL else arguments[0], sort
     if head == "$is_int" and sort == INT:
         return TRUE, BOOL
     return Application(ARITHMETIC[head], arguments), result
+
+
+def _rounded(real: Term, *, upward: bool) -> Term:
+    if upward:
+        return apply("-", _rounded(apply("-", real), upward=False))
+    return apply("to_real", apply("to_int", real))
 
 
 def _numeral(text: str) -> tuple[Term, str]:

@@ -1,7 +1,10 @@
 import pytest
 
 from premsel.errors import PremselError
+from premsel.hammer.result import Status
 from premsel.hol_light.installation import find_installation
+from premsel.settings import Settings
+from premsel.workspace import Workspace
 from tests.support import SAMPLES
 
 GOAL = "\ng ‸`p`;;\nlet LATER = prove(`p`, T);;"
@@ -108,3 +111,45 @@ def test_finding_an_installation(tmp_path, monkeypatch):
         find_installation(checkout, None).launcher()
     monkeypatch.setenv("HOLLIGHT_DIR", str(opam))
     assert find_installation(checkout, None).folder == opam
+
+
+def save(folder, **files):
+    for name, text in files.items():
+        (folder / f"{name}.hl").write_text(text)
+
+
+def test_a_prelude_a_build_order_and_a_projects_own_loaders(folder):
+    save(
+        folder,
+        start="let START = TRUTH;; let resets = ref 0;; let my_needs = needs and fetch = needs;;",
+        order='let files = ["one.hl"; (* "skipped.hl"; *) "missing.hl"; "two.hl"; "three.hl"];;',
+        one="module One = struct let INNER = TRUTH;; end;;",
+        skipped="let SKIPPED = TRUTH;;",
+        extra="let EXTRA = TRUTH;;",
+        fetched="let FETCHED = TRUTH;;",
+        two='my_needs "extra.hl";; fetch "fetched.hl";; print_string "skipped.hl";;\n'
+        "if !resets = 3 then ignore(new_definition `ready = T`);;\nlet B = prove(`ready = ready /\\ ready`, CHEAT_TAC);;",
+        three="let LATER = TRUTH;;",
+    )
+    (folder / "premsel.toml").write_text(
+        'prelude = ["start.hl"]\nbuild_order = "order.hl"\nloaders = ["fetch"]\nafter_load = "incr resets"'
+    )
+    workspace = Workspace(Settings.find(folder))
+    ((_, goal),) = workspace.goals("two.hl")
+    scope = workspace.library.scope(goal.document, goal.phrase)
+    names = ["START", "One.INNER", "EXTRA", "FETCHED", "SKIPPED", "LATER"]
+    assert [name for name in names if scope.lookup(name)] == names[:4]
+    assert not workspace.gaps(goal)
+    # Were `ready` a variable, and not a constant, there would be a counterexample.
+    assert workspace.prove(goal, timeout=1).status is Status.FAILED
+
+
+def test_a_file_that_relies_on_its_folders_make_file(goal_in, names_in_scope, folder):
+    (folder / "make.ml").write_text(
+        'loadt "first.ml";; loadt "second.ml";; loadt "third.ml";; loadt "last.ml";;'
+    )
+    for name in ("first", "second", "last"):
+        (folder / f"{name}.ml").write_text(f"let {name.upper()} = TRUTH;;")
+    assert names_in_scope(goal_in("third.ml", "g ‸`T`;;")) == ["FIRST", "SECOND"]
+    assert names_in_scope(goal_in("third.ml", 'needs "first.ml";; g ‸`T`;;')) == ["FIRST"]
+    assert names_in_scope(goal_in("unlisted.ml", "g ‸`T`;;")) == []

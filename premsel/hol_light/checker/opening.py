@@ -26,7 +26,10 @@ def open_bench(
         raise PremselError(layout.diagnostics[0][1].message)
     site, plan, states = Site(goal), Plan(layout), States(in_background=settings.in_background)
     for _ in range(3):
-        state = state_at(plan, states, loading, settings)
+        try:
+            state = state_at(plan, states, loading, settings)
+        except OSError as error:
+            raise PremselError(f"Cannot use {states.folder} for the checker: {error.strerror}.") from error
         socket, failures = states.socket(state.key), failures_in(plan, state)
         loading.failed(failures)
         try:

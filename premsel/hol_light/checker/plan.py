@@ -100,6 +100,8 @@ class Plan:
             if document.path == self.installation.folder / "tactics.ml":
                 self.steps.append(Step(_source(KERNEL), document, None))
                 self.setup_size = len(self.steps)
+            if stretch.sequel:
+                self.steps.append(Step(f"{stretch.sequel}\n;;", document, None))
             self.steps.append(Step(_mark_loaded(document.path), document, None, ends_file=True))
 
 

@@ -81,16 +81,13 @@ class States:
 
     def renew(self, minutes: float) -> None:
         """Makes the folder if need be, and keeps every state for this much longer."""
-        try:
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
-            if not self._is_private():
-                raise PremselError(f"{self.folder} is open to other users. Remove it, or set PREMSEL_HOME.")
-            lease = self.folder / "lease"
-            if not lease.exists():
-                lease.touch()
-            os.utime(lease, (time.time(), time.time() + 60 * minutes))
-        except OSError as error:
-            raise PremselError(f"Cannot use {self.folder} for the checker: {error.strerror}.") from error
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        if not self._is_private():
+            raise PremselError(f"{self.folder} is open to other users. Remove it, or set PREMSEL_HOME.")
+        lease = self.folder / "lease"
+        if not lease.exists():
+            lease.touch()
+        os.utime(lease, (time.time(), time.time() + 60 * minutes))
 
     def living(self) -> list[State]:
         """The usable states, the most recently used first. The others are removed."""
@@ -106,7 +103,12 @@ class States:
         return [state for *_, state in sorted(found, key=lambda entry: entry[:2], reverse=True)]
 
     def add(self, state: State) -> None:
-        write_atomically(self._record(state.key), json.dumps(asdict(state)).encode())
+        try:
+            write_atomically(self._record(state.key), json.dumps(asdict(state)).encode())
+        except OSError:
+            # Without its record it could be neither used nor stopped.
+            self.stop(state)
+            raise
 
     def touch(self, state: State) -> None:
         with suppress(OSError):

@@ -5,14 +5,19 @@ from typing import NamedTuple
 
 from premsel.hol_light.reading.lexer import NAME, STRING
 
+STANDARD_LOADERS = ("needs", "loadt", "loads", "#use")
+
 _MODULE_PATH = rf"{NAME}(?:\.{NAME})*"
-_LOAD = re.compile(r'(needs|loadt|loads|#\s*use)[\s(]*("+)[\s);]*')
+_LOAD = re.compile(rf'(?:let\s+(?:_|\(\))\s*=\s*)?({_MODULE_PATH}|#\s*use)[\s(]*("+)[\s);]*')
+_SOURCE_FILE = re.compile(r".*\.[mh]l")
 _MODULE_START = re.compile(rf"module\s+({NAME})\s*(\()?.*struct", re.S)
 _OPEN = re.compile(rf"(open|include)\s+({_MODULE_PATH})[\s;]*")
 _ALIAS = re.compile(rf"module\s+({NAME})\s*=\s*({_MODULE_PATH})[\s;]*")
 
 
 class Load(NamedTuple):
+    """A function applied to a file's name. The settings decide whether it loads the file."""
+
     command: str
     file: str
 
@@ -43,7 +48,10 @@ Directive = Load | ExtendLoadPath | ModuleStart | ModuleEnd | Open
 
 def directive(source: str, code: str) -> Directive | None:
     if match := _LOAD.fullmatch(code):
-        return Load(match[1], _unescaped(source[match.start(2) : match.end(2)]))
+        load = Load(
+            "#use" if match[1][0] == "#" else match[1], _unescaped(source[match.start(2) : match.end(2)])
+        )
+        return load if load.command in STANDARD_LOADERS or _SOURCE_FILE.fullmatch(load.file) else None
     if re.match(r"load_path\s*:=", code) and "^" not in code and "concat" not in code:
         return ExtendLoadPath(tuple(map(_unescaped, re.findall(STRING, source))))
     if match := _MODULE_START.fullmatch(code):
@@ -55,6 +63,12 @@ def directive(source: str, code: str) -> Directive | None:
     if match := _ALIAS.fullmatch(code):
         return Open(match[2], True, match[1])
     return None
+
+
+def files_named(source: str, code: str) -> list[str]:
+    """The strings that name source files, outside comments."""
+    strings = (_unescaped(source[slice(*match.span())]) for match in re.finditer('"+', code))
+    return list(filter(_SOURCE_FILE.fullmatch, strings))
 
 
 def _unescaped(literal: str) -> str:

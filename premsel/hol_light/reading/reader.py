@@ -15,6 +15,7 @@ from premsel.library.facts import Diagnostic, Fact, Phrase, Trait
 QUALIFIED_NAME = re.compile(rf"{lexer.NAME}(?:\.{lexer.NAME})*")
 QUOTATION = re.compile(r"`+")
 
+_BINDS = re.compile(r"let\s+[A-Za-z]")
 _RUNS_LATER_OR_MAYBE = re.compile(r"\b(?:fun|function|try|can|if|match|lazy)\b")
 _STATES_ITS_QUOTATION = re.compile(
     r"""(?:time\s+)?(?:new_definition|new_basic_definition|define|new_axiom|new_recursive_definition\s+\w+
@@ -41,7 +42,7 @@ def scan(text: str, offset: int) -> Iterator[tuple[int, int, Phrase]]:
 
 
 def _read(source: str, code: str) -> Phrase:
-    if not code.startswith("let") and (found := directive(source, code)) is not None:
+    if not _BINDS.match(code) and (found := directive(source, code)) is not None:
         return Phrase(directive=found)
     bound, calls = bindings(code), list(prove_calls(code))
     facts: list[Fact] = []

@@ -14,13 +14,13 @@ _ARITIES = {
         prove_cases_thm prove_constructors_distinct prove_constructors_injective prove_induction_thm
         prove_inductive_relations_exist prove_general_recursive_function_exists define_finite_type
         new_definition new_basic_definition new_inductive_definition new_inductive_set
-        new_coinductive_definition""",
+        new_coinductive_definition finalize_theorem""",
     2: """ABS AP_TERM AP_THM CONJ DISCH EQ_MP GEN GENL IMP_TRANS INST INST_TYPE ISPEC ISPECL MATCH_MP MP SPEC
         SPECL SUBS TRANS MESON METIS PROVE_HYP CONV_RULE IMP_ANTISYM_RULE DEDUCT_ANTISYM_RULE SIMP_CONV
         REWRITE_CONV ONCE_REWRITE_CONV PURE_REWRITE_CONV REWR_CONV new_specification new_recursive_definition
         prove_recursive_functions_exist LEANCOP NANOCOP""",
     3: """GEN_REWRITE_RULE GEN_REWRITE_CONV PART_MATCH PINST new_type_definition new_basic_type_definition
-        define_quotient_type""",
+        define_quotient_type section_proof""",
     4: "lift_function lift_theorem",
 }
 _ARITY = {name: arity for arity, names in _ARITIES.items() for name in names.split()}
@@ -55,6 +55,8 @@ def _yields(parts: list[str], wants_several: bool, named_like_theorem: bool, dep
     if not all(re.match(r"""[\w`"(\[]""", part) for part in parts) or {"o", "fun", "function"} & set(parts):
         return False
     head, arguments = parts[0], parts[1:]
+    if (unqualified := head.rpartition(".")[2]) in _ARITY:
+        head = unqualified
     if head.startswith("("):
         inner = atoms(head[1:-1])
         if "o" in inner:

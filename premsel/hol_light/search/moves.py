@@ -96,7 +96,7 @@ class Moves:
         yield Move(self._with("SIMP_TAC"), 0.5)
         yield Move(self._with("MESON_TAC"), 0.15)
         for number, procedure in enumerate(procedures(target.constants, bool(target.goal.assumptions))):
-            yield Move(Step(procedure), 0.6 / (1 + number))
+            yield Move(Step(procedure), 0.8 / (1 + number))
         if not target.constants.isdisjoint(SET_CONSTANTS):
             yield Move(self._with("SET_TAC"), 0.4)
 
@@ -121,8 +121,12 @@ class Moves:
         if "COND" in target.constants:
             opening = "REPEAT GEN_TAC THEN " * (head == "!")
             yield Move(Step(f"{opening}COND_CASES_TAC THEN ASM_REWRITE_TAC[]"), 0.5)
-        if any((ends := operands(term, "..", 2)) and _head(ends[1]) in ("SUC", "NUMERAL") for term in self._terms):
-            rules = target.helpers(*(f"{kind}_CLAUSES_NUMSEG" for kind in ("SUM", "NSUM", "PRODUCT", "VSUM")), "ARITH_EQ")
+        if any(
+            (ends := operands(term, "..", 2)) and _head(ends[1]) in ("SUC", "NUMERAL") for term in self._terms
+        ):
+            rules = target.helpers(
+                *(f"{kind}_CLAUSES_NUMSEG" for kind in ("SUM", "NSUM", "PRODUCT", "VSUM")), "ARITH_EQ"
+            )
             rules += [theorem.through("GSYM") for theorem in target.helpers("REAL_OF_NUM_SUC")]
             yield Move(self._with("REWRITE_TAC", [*rules, Theorem("ARITH_RULE `1 <= SUC n`", ())]), 0.9)
         if "LET" in target.constants:
@@ -141,7 +145,10 @@ class Moves:
         if len(definitions) > 1:
             yield Move(self._with("REWRITE_TAC", definitions[:4]), 0.2)
         for rule in self._rules[:6]:
-            yield Move(using("REWRITE_TAC", [rule]), (1.5 if rule in definitions else 0.7) * _by_rank(self._theorems.index(rule)))
+            yield Move(
+                using("REWRITE_TAC", [rule]),
+                (1.5 if rule in definitions else 0.7) * _by_rank(self._theorems.index(rule)),
+            )
         for rank, (premise, statement) in enumerate(self._statements.items()):
             if len(statement.parts) == 1 and applies_backwards(statement.parts[0], self._terms):
                 yield Move(

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple
 
-from premsel.library.text import MAX_NESTING, Span
+from premsel.library.text import Span
 from premsel.logic.terms import (
     BOOL,
     FALSE,
@@ -25,14 +25,8 @@ from premsel.logic.terms import (
     apply,
     for_all,
 )
-
-COMMENT = r"%[^\r\n]*|/\*.*?\*/"
-QUOTED = r"""'(?:[^'\\\r\n]|\\.)*+'|"(?:[^"\\\r\n]|\\.)*+\""""
-NUMBER = r"[+-]?[0-9]+(?:/[0-9]+|(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)"
-LOWER_WORD = re.compile(r"[a-z][A-Za-z0-9_]*")
-TOKEN = re.compile(
-    rf"{COMMENT}|(\$*[A-Za-z]\w*|{NUMBER}|{QUOTED}|<=>|<~>|=>|<=|!=|~\||~&|!>|\?\*|:=|-->|\S)", re.S | re.A
-)
+from premsel.tptp.reading.expansion import ITE, MOST_SUBTERMS, Macro, TooLarge, without_conditionals
+from premsel.tptp.reading.tokens import NUMBER, UNSUPPORTED, Cursor, unquoted
 
 ARITHMETIC = {
     "$sum": "+",
@@ -49,9 +43,11 @@ ARITHMETIC = {
     "$to_real": "to_real",
     "$to_int": "to_int",
     "$is_int": "is_int",
+    "$floor": "to_int",
+    "$ceiling": "to_int",
 }
 ASSUMED_ROLES = ("axiom", "hypothesis", "definition", "assumption", "corollary", "lemma", "theorem")
-_ROLES = (*ASSUMED_ROLES, "conjecture", "negated_conjecture", "plain", "type", "unknown")
+_ROLES = (*ASSUMED_ROLES, "conjecture", "question", "negated_conjecture", "plain", "type", "unknown")
 
 _BINARY: dict[str, Callable[[Term, Term], Term]] = {
     "<=>": lambda left, right: apply("<=>", left, right),
@@ -61,29 +57,6 @@ _BINARY: dict[str, Callable[[Term, Term], Term]] = {
     "~|": lambda left, right: apply("not", apply("or", left, right)),
     "~&": lambda left, right: apply("not", apply("and", left, right)),
 }
-_UNSUPPORTED = {
-    "thf": "Higher-order formulas (thf)",
-    "tcf": "Typed clauses (tcf)",
-    "tpi": "Process instructions (tpi)",
-    "!>": "Polymorphic types (!>)",
-    "?*": "Polymorphic types (?*)",
-    "$tType": "Type variables and type constructors ($tType)",
-    "$o": "Boolean variables and arguments ($o)",
-    "$rat": "Rational numbers ($rat)",
-    "^": "Lambda terms (^)",
-    "@": "Higher-order applications (@)",
-    "-->": "Sequents (-->)",
-    ":=": "Assignments (:=)",
-    "{": "Non-classical connectives ({...})",
-}
-
-_Item = TypeVar("_Item")
-
-
-class Unreadable(Exception):
-    def __init__(self, span: Span, message: str) -> None:
-        super().__init__(message)
-        self.span = span
 
 
 class Include(NamedTuple):
@@ -102,6 +75,8 @@ class Annotated(NamedTuple):
     statement: str
     parents: tuple[str, ...] | None
     """None if no inference is recorded."""
+    origin: str | None
+    """Its name in the file that it was taken from."""
     name_span: Span
     formula_span: Span
     source_span: Span
@@ -119,28 +94,16 @@ def parse(source: str) -> Include | Declaration | Annotated:
     return _Parser(source).phrase()
 
 
-def unquoted(token: str) -> str:
-    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token.startswith("'") else token
-
-
-def quoted(name: str) -> str:
-    if LOWER_WORD.fullmatch(name) or (name.isascii() and name.isdigit()):
-        return name
-    return "'" + re.sub(r"(['\\])", r"\\\1", name) + "'"
-
-
-class _Parser:
+class _Parser(Cursor):
     def __init__(self, source: str) -> None:
-        self._source = source
-        self._matches = [match for match in TOKEN.finditer(source) if match.lastindex]
-        self._tokens = [match[1] for match in self._matches] + [""]
-        self._next = 0
-        self._depth = 0
+        super().__init__(source)
         self._language = ""
         self._variables: dict[str, Variable] = {}
+        self._macros: dict[tuple[str, int], Macro] = {}
+        self._is_extended = "$let" in source or "$ite" in source
 
     def phrase(self) -> Include | Declaration | Annotated:
-        self._language = self._expect("fof", "cnf", "tff", "include")
+        self._language = self._expect("fof", "cnf", "tff", "tcf", "include").replace("tcf", "tff")
         self._expect("(")
         result = self._include() if self._language == "include" else self._annotated()
         self._expect(")")
@@ -161,7 +124,7 @@ class _Parser:
         self._expect(",")
         if self._peek() not in _ROLES:
             self._fail("a role such as axiom or conjecture")
-        role = self._expect(*_ROLES)
+        role = self._expect(*_ROLES).replace("question", "conjecture")
         self._expect(",")
         if role == "type":
             declaration = self._declaration()
@@ -169,18 +132,27 @@ class _Parser:
                 self._general()
             return declaration
         first = self._next
-        formula = self._formula()
+        try:
+            formula = without_conditionals(self._formula()) if self._is_extended else self._formula()
+        except TooLarge:
+            self._stop(
+                f"Expanding $let and $ite passes the limit of {MOST_SUBTERMS} subterms, or of nesting."
+            )
         if self._language == "cnf":
             formula = for_all(list(self._variables.values()), formula)
         statement, formula_span = _tidy(self._tokens[first : self._next]), self._span(first, self._next)
-        parents, source_span = None, Span(formula_span.end, formula_span.end)
+        origin, parents, source_span = None, None, Span(formula_span.end, formula_span.end)
         if self._take(","):
             first = self._next
-            parents = _parents(self._general())
+            parents = _parents(source := self._general())
+            if source.head == "file" and len(source.arguments) == 2:
+                origin = unquoted(source.arguments[1].head)
             source_span = self._span(first, self._next)
             if self._take(","):
                 self._general()
-        return Annotated(name, role, formula, statement, parents, name_span, formula_span, source_span)
+        return Annotated(
+            name, role, formula, statement, parents, origin, name_span, formula_span, source_span
+        )
 
     def _declaration(self) -> Declaration:
         if self._take("("):
@@ -193,7 +165,7 @@ class _Parser:
             return Declaration(Symbol(name, (), self._expect("$tType")))
         *arguments, result = self._signature()
         if BOOL in arguments:
-            self._refuse(_UNSUPPORTED[BOOL])
+            self._refuse(UNSUPPORTED[BOOL])
         return Declaration(Symbol(name, tuple(arguments), result))
 
     def _signature(self) -> list[str]:
@@ -228,7 +200,8 @@ class _Parser:
 
     def _unit(self) -> Term:
         token = self._peek()
-        if self._take("("):
+        if token == "(" and self._tokens[self._next + 1] != "-":
+            self._next += 1
             formula = self._formula()
             self._expect(")")
             return formula
@@ -237,9 +210,8 @@ class _Parser:
         if token in ("!", "?") and self._language != "cnf":
             self._next += 1
             self._expect("[")
-            variables, outer = self._list(self._variable, "]"), self._variables
+            bound, outer = dict(self._list(self._variable, "]")), self._variables
             self._expect(":")
-            bound = {variable.name: variable for variable in variables}
             self._variables = outer | bound
             body = self._nested(self._unit)
             self._variables = outer
@@ -251,15 +223,49 @@ class _Parser:
             return apply("=", left, self._term())
         if self._take("!="):
             return apply("not", apply("=", left, self._term()))
-        if isinstance(left, Variable):
+        if isinstance(left, Variable) and not self._is_extended:
             self._fail("`=` or `!=` after a variable")
         return left
 
-    def _variable(self) -> Variable:
+    def _variable(self) -> tuple[str, Variable]:
         if not "A" <= self._peek()[:1] <= "Z":
             self._fail("a variable")
         name = self._expect(self._peek())
-        return Variable(name, self._sort() if self._language == "tff" and self._take(":") else INDIVIDUAL)
+        # A name of its own, so that putting in a local definition cannot capture it.
+        unique = f"{name}_{self._next}" if self._is_extended else name
+        return name, Variable(
+            unique, self._sort() if self._language == "tff" and self._take(":") else INDIVIDUAL
+        )
+
+    def _let(self) -> Term:
+        """Both `$let(f: type, f(X) := body, ...)` and the older `$let_tf(![X: type]: f(X) = body, ...)`."""
+        is_old = self._expect(self._peek()) != "$let"
+        self._expect("(")
+        if not is_old:
+            self._general()
+            self._expect(",")
+        outer = self._macros
+        self._macros = outer | dict(
+            self._list(self._definition, "]") if self._take("[") else [self._definition()]
+        )
+        self._expect(",")
+        body, self._macros = self._formula(), outer
+        self._expect(")")
+        return body
+
+    def _definition(self) -> tuple[tuple[str, int], Macro]:
+        if self._take("!"):
+            self._expect("[")
+            self._list(self._variable, "]")
+            self._expect(":")
+        is_bracketed, name = self._take("("), self._name()
+        parameters, outer = self._list(self._variable, ")") if self._take("(") else [], self._variables
+        self._expect(":=", "=", "<=>")
+        self._variables = outer | dict(parameters)
+        body, self._variables = self._formula(), outer
+        if is_bracketed:
+            self._expect(")")
+        return (name, len(parameters)), Macro(tuple(variable for _, variable in parameters), body)
 
     def _term(self) -> Term:
         token = self._peek()
@@ -271,13 +277,27 @@ class _Parser:
             self._next += 1
             return self._variables[token]
         head: Symbol | str
+        if self._language == "tff" and re.fullmatch(r"\$let(_[ft][ft])?", token):
+            return self._nested(self._let)
+        if self._language == "tff" and re.fullmatch(r"\$ite(_[ft])?", token):
+            self._next += 1
+            self._expect("(")
+            if len(parts := self._nested(lambda: self._list(self._formula, ")"))) != 3:
+                self._stop(f"{token} takes a condition and two alternatives.")
+            return Application(ITE, tuple(parts))
+        # Why3 writes a negative number as (- 1).
+        if self._language == "tff" and self._tokens[self._next : self._next + 2] == ["(", "-"]:
+            self._next += 2
+            negated = apply("$uminus", self._nested(self._term))
+            self._expect(")")
+            return negated
         if token == "$distinct" or (token in ARITHMETIC and self._language == "tff"):
             head = self._expect(token)
         elif token.startswith("$"):
             self._refuse(f"Terms with {token} in {self._language}")
         elif token[-1:].isdigit() and re.fullmatch(NUMBER, token):
             if "/" in token and self._language == "tff":
-                self._refuse(_UNSUPPORTED["$rat"])
+                self._refuse(UNSUPPORTED["$rat"])
             self._next += 1
             # Outside tff a numeral has no arithmetic meaning, and Mizar's exports use it as a constant.
             return Application(token if self._language == "tff" else Symbol(token, (), ""))
@@ -286,7 +306,12 @@ class _Parser:
         else:
             head = Symbol(self._name("a term"), (), "")
         arguments = self._nested(lambda: self._list(self._term, ")")) if self._take("(") else ()
-        return Application(head, tuple(arguments))
+        macro = (
+            self._macros.get((head.name, len(arguments)))
+            if self._macros and isinstance(head, Symbol)
+            else None
+        )
+        return macro.at(tuple(arguments)) if macro else Application(head, tuple(arguments))
 
     def _general(self) -> _General:
         """Only the bracket structure is read, for annotations may hold any formula or data."""
@@ -298,58 +323,6 @@ class _Parser:
             if token in ("(", "[") and not self._take(closer := ")" if token == "(" else "]"):
                 arguments += self._nested(lambda: self._list(self._general, closer))
         return _General(head, arguments)
-
-    def _name(self, wanted: str = "a name") -> str:
-        token = self._peek()
-        if not ("a" <= token[:1] <= "z" or (token[:1] == "'" and len(token) > 2) or token.isdigit()):
-            self._fail(wanted)
-        self._next += 1
-        return unquoted(token)
-
-    def _list(self, item: Callable[[], _Item], closer: str) -> list[_Item]:
-        items = [item()]
-        while self._expect(",", closer) == ",":
-            items.append(item())
-        return items
-
-    def _nested(self, parse_inner: Callable[[], _Item]) -> _Item:
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            self._stop(f"This is nested more deeply than the limit of {MAX_NESTING}.")
-        inner = parse_inner()
-        self._depth -= 1
-        return inner
-
-    def _peek(self) -> str:
-        return self._tokens[self._next]
-
-    def _take(self, token: str) -> bool:
-        found = self._tokens[self._next] == token
-        self._next += found
-        return found
-
-    def _expect(self, *tokens: str) -> str:
-        token = self._peek()
-        if token not in tokens:
-            self._fail(" or ".join(f"`{wanted}`" for wanted in tokens))
-        self._next += 1
-        return token
-
-    def _span(self, first: int, stop: int) -> Span:
-        return Span(self._matches[first].start(), self._matches[stop - 1].end())
-
-    def _fail(self, wanted: str) -> NoReturn:
-        token = self._peek()
-        if token in _UNSUPPORTED:
-            self._refuse(_UNSUPPORTED[token])
-        self._stop(f"Expected {wanted}, found {f'`{token[:40]}`' if token else 'the end of the formula'}.")
-
-    def _refuse(self, construct: str) -> NoReturn:
-        self._stop(f"{construct} are not supported: premsel reads fof, cnf and monomorphic tff.")
-
-    def _stop(self, message: str) -> NoReturn:
-        at = min(self._next, len(self._matches) - 1)
-        raise Unreadable(self._span(at, at + 1) if at >= 0 else Span(0, len(self._source)), message)
 
 
 _SPACED = {token: f" {token} " for token in (*_BINARY, "&", "|", "=", "!=")} | {",": ", ", ":": ": "}

@@ -7,14 +7,15 @@ from functools import lru_cache
 from premsel.library.facts import Claim, Diagnostic, Fact, Phrase, Trait
 from premsel.library.text import Span
 from premsel.tptp.reading.features import formula_features
-from premsel.tptp.reading.parser import COMMENT, QUOTED, Annotated, Declaration, Unreadable, parse
+from premsel.tptp.reading.parser import Annotated, Declaration, parse
+from premsel.tptp.reading.tokens import COMMENT, QUOTED, Unreadable
 
 GOAL_ROLES = ("conjecture", "negated_conjecture", "theorem", "lemma")
 
 _GAP = re.compile(rf"(?:[\s\ufeff]+|{COMMENT})*+", re.S)
-_NEXT_PHRASE = r"[ \t]*(?:fof|cnf|tff|thf|include)[ \t]*\("
+_NEXT_PHRASE = r"[ \t]*(?:fof|cnf|tff|tcf|thf|include)[ \t]*\("
 _PHRASE = re.compile(
-    rf"""(?:[^'"%/.\r\n]+|{QUOTED}|{COMMENT}|\.(?=\d)|[\r\n](?!{_NEXT_PHRASE})|/(?!\*)|['"])*+(\.|/\*.*)?""",
+    rf"""(?:[^'"%#/.\r\n]+|{QUOTED}|{COMMENT}|\.(?=\d)|[\r\n](?!{_NEXT_PHRASE})|/(?!\*)|['"])*+(\.|/\*.*)?""",
     re.S,
 )
 

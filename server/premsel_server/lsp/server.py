@@ -16,6 +16,7 @@ from pygls.uris import to_fs_path
 from premsel import __version__
 from premsel.errors import PremselError
 from premsel.library.document import Document
+from premsel.library.paths import real_path
 from premsel.workspace import Workspace
 from premsel_server.lsp.indexer import Indexer
 from premsel_server.lsp.jobs import Jobs
@@ -113,4 +114,4 @@ class PremselServer(LanguageServer):
 def path_of(uri: str) -> Path:
     if (path := to_fs_path(uri)) is None:
         raise PremselError("premsel works on files. Save this one first.")
-    return Path(path).resolve()
+    return real_path(path)

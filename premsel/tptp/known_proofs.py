@@ -1,0 +1,44 @@
+"""The proofs that a TPTP file holds."""
+
+from collections.abc import Iterator, Mapping
+
+from premsel.library.document import Document
+from premsel.library.facts import ANY_STATEMENT, Fact
+from premsel.tptp.reading.parser import ASSUMED_ROLES
+from premsel.tptp.reading.reader import GOAL_ROLES, annotated
+
+
+def solved(document: Document, *, assume_solved: bool) -> Iterator[tuple[Fact, tuple[str, ...]]]:
+    roles = [(phrase.facts[0], phrase.detail) for phrase in document.phrases if phrase.facts]
+    steps = {fact.name: fact.cited for fact, role in roles if role in ("plain", "negated_conjecture")}
+    refutations = [fact for fact, _ in roles if fact.name in steps and fact.statement.strip("()") == "$false"]
+    for fact, role in roles:
+        if role in GOAL_ROLES and fact.cited:
+            yield fact, _leaves(fact.cited, steps)
+        elif role == "conjecture" and refutations:
+            # A prover renames variables and may rename formulas, but it says where each came from.
+            origins = _origins(document)
+            used = (name for name in _leaves(refutations[-1].cited, steps) if name != fact.name)
+            named = Fact(origins[fact.name], ANY_STATEMENT, b"") if fact.name in origins else fact
+            yield named, tuple(origins.get(name, name) for name in used)
+        elif role == "conjecture" and assume_solved:
+            yield fact, tuple(axiom.name for axiom, role in roles if role in ASSUMED_ROLES)
+
+
+def _origins(document: Document) -> dict[str, str]:
+    inputs = (
+        number for number, phrase in enumerate(document.phrases) if phrase.facts and not phrase.facts[0].cited
+    )
+    return {
+        parsed.name: parsed.origin for parsed in map(annotated, map(document.source, inputs)) if parsed.origin
+    }
+
+
+def _leaves(parents: tuple[str, ...], steps: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
+    """The premises of a derivation, looking through its intermediate steps."""
+    seen, pending = set(parents), list(parents)
+    while pending:
+        unseen = set(steps.get(pending.pop(), ())) - seen
+        seen |= unseen
+        pending += unseen
+    return tuple(sorted(seen - steps.keys()))
