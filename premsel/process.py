@@ -1,11 +1,21 @@
-"""Settings for a process that is premsel's own. They must be made before numpy is imported."""
+"""Settings for the processes that are premsel's own."""
 
 import gc
 import os
+from contextlib import suppress
+from pathlib import Path
 
 
 def prepare_process() -> None:
+    """To be called before numpy is imported."""
     # Our matrices are small, and idle BLAS threads spin on the cores that provers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A library is millions of small objects with no cycles; the default setting rescans them often.
     gc.set_threshold(100_000, 20, 100)
+
+
+def pass_on_priority(session: int) -> None:
+    """Linux may give each session an equal share of the CPU, however low its processes' priority is."""
+    if niceness := os.nice(0):
+        with suppress(OSError):
+            Path(f"/proc/{session}/autogroup").write_text(str(niceness))

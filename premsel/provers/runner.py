@@ -16,6 +16,7 @@ import psutil
 
 from premsel.budget import POLL_SECONDS, Budget
 from premsel.logic.problem import Problem
+from premsel.process import pass_on_priority
 from premsel.provers.prover import Answer, Prover, Verdict
 from premsel.provers.warden import STOP, Order, Report
 
@@ -34,6 +35,7 @@ class _Warden:
                 stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
+        pass_on_priority(self.process.pid)
         self._connection: Connection[Order | None, Report] = Connection(ours.detach())
 
     def run(self, command: list[str], problem: str, budget: Budget, cpu: float) -> Report:

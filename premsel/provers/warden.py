@@ -32,6 +32,10 @@ Report = tuple[str, bool, float]
 
 
 def serve(premsel: Connection[Report, Order | None]) -> None:
+    # Now, while premsel is still reading: an import takes longer than a short slice has.
+    for solver in embedded.SOLVERS:
+        with suppress(ImportError):
+            importlib.import_module(solver)
     with suppress(EOFError, OSError):
         while True:
             if order := premsel.recv():
@@ -41,9 +45,6 @@ def serve(premsel: Connection[Report, Order | None]) -> None:
 def _run(
     premsel: Connection[Report, Order | None], command: list[str], problem: str, seconds: float, cpu: float
 ) -> Report:
-    if command[0] in embedded.SOLVERS:
-        with suppress(ImportError):
-            importlib.import_module(command[0])
     output, provers_end = os.pipe()
     if (pid := os.fork()) == 0:
         premsel.close()

@@ -56,16 +56,13 @@ def tune(lab: Lab, goals: Sequence[Goal], plan: Plan, say: Callable[[str], None]
 def against_automatic(
     lab: Lab, goals: Sequence[Goal], slices: Sequence[Slice]
 ) -> Iterator[tuple[str, int, int]]:
-    """For each prover: the goals that its evolved slices solve, and its own mode given the same slices."""
+    """For each prover that has evolved: the goals that its slices solve, and its own mode in their place."""
     standard = standard_strategies()
-    evolved = [
-        entry
-        for entry in slices
-        if entry.strategy and entry.strategy.name not in standard and lab.can_run(entry)
-    ]
-    subjects = lab.subjects(goals, evolved) if evolved else []
-    for prover in dict.fromkeys(entry.prover for entry in evolved):
-        own = [entry for entry in evolved if entry.prover == prover]
+    evolved = {entry.prover for entry in slices if entry.strategy and entry.strategy.name not in standard}
+    chosen = [entry for entry in slices if entry.prover in evolved and lab.can_run(entry)]
+    subjects = lab.subjects(goals, chosen) if chosen else []
+    for prover in dict.fromkeys(entry.prover for entry in chosen):
+        own = [entry for entry in chosen if entry.prover == prover]
         # Running one strategy twice on one problem would waste the time, so it gets the sum instead.
         seconds = Counter[Slice]()
         for entry in own:

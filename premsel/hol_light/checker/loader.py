@@ -22,6 +22,7 @@ from premsel.hol_light.installation import INSTALL, Installation
 from premsel.library.document import Document
 from premsel.library.format import Failures, Loading
 from premsel.library.text import write_atomically
+from premsel.process import pass_on_priority
 from premsel.settings import Settings
 
 _STEPS_BEFORE_GOAL = (0, 4, 32)
@@ -194,6 +195,7 @@ def _boot(installation: Installation, empty: Path, budget: Budget) -> Connection
                     stderr=log,
                     start_new_session=True,
                 )
+            pass_on_priority(process.pid)
             threading.Thread(target=process.wait, daemon=True).start()
             toplevel.receive(budget)
         except (Died, OSError) as error:
