@@ -7,8 +7,9 @@ from pathlib import Path
 
 from premsel.errors import PremselError
 from premsel.hol_light.editing import proof_edit
+from premsel.hol_light.files import Files
 from premsel.hol_light.installation import INSTALL, find_installation
-from premsel.hol_light.layout import layout, load_path
+from premsel.hol_light.layout import layout
 from premsel.hol_light.matching import compare
 from premsel.hol_light.reading import reader
 from premsel.hol_light.reading.claims import claims
@@ -41,7 +42,7 @@ class HolLight:
         installation = None
         with suppress(PremselError):
             installation = find_installation(self._settings.root, self._settings.hol_light)
-        return first_file(name, load_path(self._settings, installation))
+        return first_file(name, Files(self._settings, installation).load_path)
 
     def layout(self, document: Document, phrase: int, opener: Opener) -> Layout:
         return layout(document, phrase, opener, self._settings)

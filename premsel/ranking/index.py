@@ -18,6 +18,7 @@ from premsel.ranking.ragged import Column, Lists, Ragged
 
 _SCANNED_SHARE = 1 / 32
 _SCANNED_ROWS = 64
+_RECOUNTED_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,26 @@ class Matrix:
     """How many features each row has from its source text alone."""
     _column_of: Ints
     _by_column: csc_array
+    _counted: list[tuple[Floats, Floats]]
+    """The last argument and result of `counts`, in any snapshot of the index."""
+
+    def counts(self, members: Floats) -> Floats:
+        """How many of the rows marked 1 have each column.
+
+        Scopes differ little from one request to the next.
+        """
+        before, counts = self._counted[0]
+        fits = len(before) <= len(members)
+        change = members - np.pad(before, (0, len(members) - len(before))) if fits else members
+        changed = np.flatnonzero(change)
+        if fits and len(changed) < _RECOUNTED_SHARE * len(members):
+            counts = np.pad(counts, (0, len(self.features) - len(counts)))
+            owners, columns = self.rows.gather(changed)
+            np.add.at(counts, columns, change[changed][owners])
+        else:
+            counts = self.select().column_sums(members)
+        self._counted[0] = members, counts
+        return counts
 
     def columns(self, features: Ints) -> Ints:
         """The columns of those `features` that some row has."""
@@ -109,6 +130,7 @@ class FeatureIndex:
         # One more than a feature's column, so that untouched zero pages mean "none".
         self._column_of = np.zeros(FEATURE_COUNT, np.int32)
         self._by_column = csc_array((0, 0), dtype=np.float32)
+        self._counted: list[tuple[Floats, Floats]] = [(np.zeros(0, np.float32),) * 2]
         self._latest: Matrix | None = None
 
     def add(self, rows: Sequence[bytes]) -> None:
@@ -134,4 +156,6 @@ class FeatureIndex:
             self._by_column = csr_array(
                 (ones, rows.values, bounds), (height, len(self._features.view))
             ).tocsc()
-        return Matrix(rows, self._features.view, self._sizes.view, self._column_of, self._by_column)
+        return Matrix(
+            rows, self._features.view, self._sizes.view, self._column_of, self._by_column, self._counted
+        )

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -59,10 +59,14 @@ class Corpus:
     @cached_property
     def df(self) -> Floats:
         """How many facts in scope have each column of the index."""
-        return self.matrix.select().column_sums(self.members)
+        return self.matrix.counts(self.members)
 
     def weights(self, weighting: Weighting) -> Floats:
-        return weighting.weights(self.df, self.fact_count)
+        return self._weights(weighting)
+
+    @cached_property
+    def _weights(self) -> Callable[[Weighting], Floats]:
+        return cache(partial(Weighting.weights, df=self.df, fact_count=self.fact_count))
 
     def features(self, positions: Ints | None = None) -> csr_array:
         """A 0/1 row for each of `positions`, or for the whole scope."""

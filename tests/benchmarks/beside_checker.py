@@ -40,10 +40,18 @@ def main():
     premises = list(map(scope.premise, scope.bound_positions()))
     modules = {premise.name.rpartition(".")[0] for premise in premises} - {""}
     with closing(Connection.to(states.socket(state.key))) as toplevel:
-        assert (reply := toplevel.run(f'{LISTING} Printtyp.wrap_printing_env ~error:false !Toploop.toplevel_env (fun () -> premsel_list None "");;', Budget())).ok, reply.text
+        assert (
+            reply := toplevel.run(
+                f'{LISTING} Printtyp.wrap_printing_env ~error:false !Toploop.toplevel_env (fun () -> premsel_list None "");;',
+                Budget(),
+            )
+        ).ok, reply.text
         theorems = set(reply.text.split()) - {"it"}
         for module in modules:
-            reply = toplevel.run(f'premsel_list (Longident.unflatten (String.split_on_char \'.\' "{module}")) "{module}.";;', Budget())
+            reply = toplevel.run(
+                f'premsel_list (Longident.unflatten (String.split_on_char \'.\' "{module}")) "{module}.";;',
+                Budget(),
+            )
             theorems |= set(reply.text.split() if reply.ok else ())
     counts, wrong = Counter(), {"missed": [], "invented": []}
     for premise in premises:
@@ -52,11 +60,15 @@ def main():
             is_read = not premise.document.facts[premise.number].traits & Trait.OTHER_VALUE
             counts["found"] += is_read and premise.name in theorems
             if is_read != (premise.name in theorems):
-                wrong["invented" if is_read else "missed"].append(f"{premise.document.path.name}:{premise.name}")
+                wrong["invented" if is_read else "missed"].append(
+                    f"{premise.document.path.name}:{premise.name}"
+                )
     wrong["missed"] += sorted(name for name in theorems if not scope.binds(name))
     for kind, names in wrong.items():
         print(kind, len(names), *names, file=sys.stderr)
-    print(f"{counts['found']} of {counts['found'] + len(wrong['missed'])} found, {len(wrong['invented'])} invented.")
+    print(
+        f"{counts['found']} of {counts['found'] + len(wrong['missed'])} found, {len(wrong['invented'])} invented."
+    )
 
 
 if __name__ == "__main__":

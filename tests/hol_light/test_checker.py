@@ -111,3 +111,19 @@ def test_listing_stopping_and_idling(workspace, goal_in, monkeypatch):
     os.utime(own.folder / "lease", (0, 0))
     eventually(lambda: is_gone(idle))
     assert "not running" in premsel("checker", "list").stdout
+
+
+def test_a_broken_phrase_does_not_take_its_module_with_it(workspace, goal_in):
+    text = """module Parts = struct
+      let half = new_definition `half n = n DIV 2`;;
+      let BROKEN = GSYM NO_SUCH_THEOREM;;
+      let HALF_SYM = GSYM half;;
+    end;;
+    g ‸`half 4 = 4 DIV 2`;;"""
+    goal = goal_in("a.ml", text)
+    assert "Parts." in workspace.prove(goal).proof.text
+    ((span, message),) = workspace.diagnostics(goal.document)
+    assert (span.of(goal.document.text), "NO_SUCH_THEOREM" in message) == (
+        "let BROKEN = GSYM NO_SUCH_THEOREM;;",
+        True,
+    )

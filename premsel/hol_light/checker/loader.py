@@ -10,12 +10,13 @@ import subprocess
 import tempfile
 import threading
 import time
+import uuid
 from contextlib import closing
 from pathlib import Path
 
 from premsel.budget import Budget
 from premsel.errors import PremselError
-from premsel.hol_light.checker.connection import Connection, Died
+from premsel.hol_light.checker.connection import Connection, Died, Reply
 from premsel.hol_light.checker.plan import BRIDGE, Plan, Step
 from premsel.hol_light.checker.states import State, States, changed_at
 from premsel.hol_light.installation import INSTALL, Installation
@@ -52,8 +53,8 @@ def state_at(plan: Plan, states: States, loading: Loading, settings: Settings) -
 def failures_in(plan: Plan, state: State) -> Failures:
     failures: dict[Document, dict[int, str]] = {step.document: {} for step in plan.steps if step.ends_file}
     failures.update((step.document, {}) for step in plan.steps[-1:])
-    for number, message in state.failures:
-        step = plan.steps[number]
+    for number, part, message in state.failures:
+        step = (plan.steps[number].parts or [plan.steps[number]])[part]
         failures.setdefault(step.document, {})[step.phrase or 0] = f"HOL Light could not run this. {message}"
     return failures
 
@@ -97,11 +98,9 @@ class _Load:
                         reported = report
                         self._loading.progress(step.document.path.name, share)
                     if number in fatal:
-                        self._failures.append((number, "It ends the toplevel."))
-                    else:
-                        limit = math.inf if _LOADS_FILES.search(step.text) else _SECONDS_PER_STEP
-                        if not (reply := toplevel.run(step.text, budget, limit)).ok:
-                            self._failed(number, reply.complaint)
+                        self._failures.append((number, 0, "It ends the toplevel."))
+                    elif not (reply := _run(toplevel, step, budget)).ok:
+                        self._failed(toplevel, number, reply.complaint)
                     if self._is_worth_keeping(number + 1):
                         self._keep(toplevel, number + 1)
         except Died:
@@ -120,13 +119,30 @@ class _Load:
             self._states.stop(self._last)
             raise
 
-    def _failed(self, number: int, complaint: str) -> None:
+    def _failed(self, toplevel: Connection, number: int, complaint: str) -> None:
         step = self._plan.steps[number]
         if number < self._plan.setup_size:
             raise PremselError(
                 f"HOL Light does not load ({_label(step)}): {complaint} To repair it: {INSTALL}"
             )
-        self._failures.append((number, complaint))
+        broken = self._broken_parts(toplevel, step) if step.parts else {}
+        rest = [part for place, part in enumerate(step.parts) if place not in broken]
+        if broken and _run(toplevel, Step.module(rest), self._loading.budget).ok:
+            self._failures += [(number, place, message) for place, message in broken.items()]
+        else:
+            self._failures.append((number, 0, complaint))
+
+    def _broken_parts(self, toplevel: Connection, module: Step) -> dict[int, str]:
+        """A module fails as a whole, so its phrases are tried one by one in a fork that is thrown away."""
+        socket = self._states.socket(uuid.uuid4().hex[:16])
+        self._states.renew(self._settings.checker_idle)
+        toplevel.keep(socket, Budget())
+        try:
+            with closing(Connection.to(socket)) as fork:
+                replies = [_run(fork, part, self._loading.budget) for part in module.parts[1:-1]]
+        finally:
+            socket.unlink(missing_ok=True)
+        return {place: reply.complaint for place, reply in enumerate(replies, 1) if not reply.ok}
 
     def _is_worth_keeping(self, count: int) -> bool:
         plan = self._plan
@@ -162,6 +178,11 @@ class _Load:
         if self._clock.spent > 0.2 or count == len(self._plan.steps):
             states.trim(self._settings.checker_memory * 1e9, self._last)
         self._clock = Budget()
+
+
+def _run(toplevel: Connection, step: Step, budget: Budget) -> Reply:
+    limit = math.inf if _LOADS_FILES.search(step.text) else _SECONDS_PER_STEP
+    return toplevel.run(step.text, budget, limit)
 
 
 def _label(step: Step) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +36,12 @@ class Step(NamedTuple):
     phrase: int | None
     """None for a step of our own."""
     ends_file: bool = False
+    parts: tuple[Step, ...] = ()
+    """If it is a module: its header, the steps inside it, and its end."""
+
+    @staticmethod
+    def module(parts: Sequence[Step]) -> Step:
+        return parts[0]._replace(text="\n".join(part.text for part in parts), parts=tuple(parts))
 
 
 class Plan:
@@ -91,8 +97,7 @@ class Plan:
             if isinstance(directive, ModuleStart):
                 stack.append([])
             elif isinstance(directive, ModuleEnd) and stack:
-                module = stack.pop()
-                step = module[0]._replace(text="\n".join(inner.text for inner in [*module, step]))
+                step = Step.module([*stack.pop(), step])
             if step.text:
                 (stack[-1] if stack else self.steps).append(step)
         if stretch.ends_file:

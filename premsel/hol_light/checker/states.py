@@ -40,8 +40,8 @@ class State:
     seconds: float
     """How long it takes to load from nothing."""
     ancestors: list[str]
-    failures: list[tuple[int, str]]
-    """The number and message of each step that failed."""
+    failures: list[tuple[int, int, str]]
+    """For each step that failed: its number, the place in it of the part to blame, and the message."""
     files: dict[str, int]
     """The files that it loaded by itself, with the times at which they were changed."""
 

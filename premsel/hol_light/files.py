@@ -1,0 +1,92 @@
+"""Which file a phrase loads, and which files a project takes to be loaded without saying so."""
+
+import os
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeGuard
+
+from premsel.errors import PremselError
+from premsel.hol_light.installation import Installation
+from premsel.hol_light.reading.directives import STANDARD_LOADERS, Load, files_named
+from premsel.hol_light.reading.lexer import code_of
+from premsel.library.document import Document
+from premsel.library.format import Opener
+from premsel.library.paths import first_file
+from premsel.settings import Settings
+
+
+class Files:
+    def __init__(self, settings: Settings, installation: Installation | None) -> None:
+        self._settings, self._installation = settings, installation
+        extra = os.environ.get("HOLLIGHT_LOAD_PATH", "").split(os.pathsep)
+        named = [self._folder(entry.strip("'\"")) for entry in extra if entry]
+        self.load_path = [
+            settings.root,
+            *([installation.folder] if installation else []),
+            *named,
+            *settings.load_path,
+        ]
+        """Where `needs` looks, in HOL Light's order, with the project's root as the current folder."""
+
+    def extend(self, folders: tuple[str, ...]) -> None:
+        self.load_path += map(self._folder, folders)
+
+    def is_load(self, directive: object) -> TypeGuard[Load]:
+        return isinstance(directive, Load) and (
+            directive.command in (*STANDARD_LOADERS, *self._settings.loaders)
+            or directive.command.endswith("needs")
+        )
+
+    def find(self, load: Load, document: Document) -> Path:
+        folders = (
+            [self._installation.folder] if load.command == "loads" and self._installation else self.load_path
+        )
+        # Failing that, the user starts HOL Light in some folder above the file.
+        path = first_file(load.file, folders) or first_file(load.file, document.path.parents)
+        if path is None:
+            raise PremselError(f"Cannot find {load.file}. Add its folder to load_path in premsel.toml.")
+        return path
+
+    def is_projects(self, path: Path) -> bool:
+        """HOL Light's own files owe nothing to a project's prelude, unless the project is among them."""
+        folder = self._installation and self._installation.folder
+        return not folder or not path.is_relative_to(folder) or self._settings.root.is_relative_to(folder)
+
+    def listed_in(self, document: Document) -> list[Path]:
+        return list(
+            dict.fromkeys(filter(None, (first_file(name, self.load_path) for name in _named_in(document))))
+        )
+
+    def make_file(self, document: Document, opener: Opener) -> Document | None:
+        """The folder's make.ml, if it loads `document` and that does not load its own prerequisites."""
+        path = first_file("make.ml", [document.path.parent])
+        if path is None or path == document.path:
+            return None
+        with suppress(PremselError):
+            make, own = opener(path), self._loaded_by(document)
+            siblings = [file for file in self._loaded_by(make) if file.parent == document.path.parent]
+            # The first file, if it loads anything, is written to stand alone.
+            stands_alone = any(file in siblings for file in own) or (
+                bool(own) and siblings[:1] == [document.path]
+            )
+            return make if document.path in siblings and not stands_alone else None
+        return None
+
+    def _loaded_by(self, document: Document) -> list[Path]:
+        found = []
+        for number in document.directives:
+            if self.is_load(directive := document.phrases[number].directive):
+                with suppress(PremselError):
+                    found.append(self.find(directive, document))
+        return found
+
+    def _folder(self, name: str) -> Path:
+        if self._installation and (name == "$" or name.startswith("$/")):
+            return self._installation.folder / name[2:]
+        return self._settings.root / name
+
+
+@lru_cache(4)
+def _named_in(document: Document) -> list[str]:
+    return files_named(document.text, code_of(document.text))
