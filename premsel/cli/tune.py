@@ -73,7 +73,7 @@ def tune(
         score = [f"Training goals: {sum(entry.adds for entry in slices)} of {len(training)} solved."]
         for prover, evolved, automatic in tuning.against_automatic(lab, held_out, slices):
             score.append(
-                f"Test goals that {prover} finds a proof of: {evolved} with these strategies, {automatic} in its own mode."
+                f"Test goals found by {prover}: {evolved} with its slices, {automatic} in its own mode."
             )
         common.complain_of_some(lab.refusals)
         new_count, old_count = _proved(workspace, held_out, [slices, old.slices], track)

@@ -25,6 +25,7 @@ LISTING = """let rec premsel_list path prefix =
   Env.fold_values (fun name _ value () ->
     if Format.asprintf "%a" Printtyp.type_expr (Ctype.expand_head env value.Types.val_type) = "thm"
     then Premsel.say (prefix ^ name ^ "\\n")) path env ();;
+Printtyp.wrap_printing_env ~error:false !Toploop.toplevel_env (fun () -> premsel_list None "");;
 """
 
 
@@ -40,12 +41,8 @@ def main():
     premises = list(map(scope.premise, scope.bound_positions()))
     modules = {premise.name.rpartition(".")[0] for premise in premises} - {""}
     with closing(Connection.to(states.socket(state.key))) as toplevel:
-        assert (
-            reply := toplevel.run(
-                f'{LISTING} Printtyp.wrap_printing_env ~error:false !Toploop.toplevel_env (fun () -> premsel_list None "");;',
-                Budget(),
-            )
-        ).ok, reply.text
+        reply = toplevel.run(LISTING, Budget())
+        assert reply.ok, reply.text
         theorems = set(reply.text.split()) - {"it"}
         for module in modules:
             reply = toplevel.run(
