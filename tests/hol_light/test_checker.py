@@ -23,6 +23,10 @@ def counted(folder, mark):
 
 
 def test_an_edit_reloads_only_from_near_the_change(workspace, goal_in, folder):
+    # The states of other tests would be worth more than these, and crowd them out.
+    for state in States().living():
+        if state.label != "the core":
+            States().stop(state)
     (folder / "b.ml").write_text(counted(folder, "b") + "let B = prove(`T`, REWRITE_TAC[]);;")
     text = 'needs "b.ml";;\n' + "let n = 0;;\n" * 10 + counted(folder, "a") + GOAL
     assert workspace.prove(goal_in("a.ml", text)).status is Status.PROVED

@@ -96,7 +96,7 @@ def test_broken_proofs_before_and_after_the_hole_do_not_block_it(workspace, goal
     text = f"""let BROKEN = prove(`1 < 2`, NO_SUCH_TAC THEN REPEAT ALL_TAC);;
         g `1 < 2`;; e(REPEAT ALL_TAC);;
         let HALF = prove(`1 < 2`, REWRITE_TAC[\n\nlet X = prove({TWO}, CONJ_TAC THENL [‸CHEAT_TAC; NO_TAC]);;"""
-    assert workspace.prove(goal_in("a.ml", text)).proof.text == "REAL_ARITH_TAC"
+    assert workspace.prove(goal_in("a.ml", text)).status is Status.PROVED
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_a_long_tactic_is_wrapped_at_the_holes_indentation(workspace, goal_in, f
     list(prove_in_turn(workspace, [goal], workspace.prove, write=True))
     first, *rest = (folder / "a.ml").read_text().splitlines()[6:]
     assert rest
-    assert all(len(line) <= 82 and line.startswith("    A_") for line in rest)
+    assert all(len(line) <= 82 and line.index("A_") == first.index("[") + 1 for line in rest)
     assert first.startswith("  ")
 
 

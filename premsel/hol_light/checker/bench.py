@@ -72,3 +72,6 @@ class Bench:
     def close(self) -> None:
         for owner in self._owners:
             owner.close()
+        # A fork removes its own socket, unless it was killed.
+        for socket in (self._at_goal, self._with_subgoals):
+            socket.unlink(missing_ok=True)
