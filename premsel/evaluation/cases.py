@@ -45,7 +45,7 @@ def cases(workspace: Workspace, name: str, *, own_only: bool = False) -> Iterato
         document = workspace.document(path)
         scope = workspace.scope_at_end(document)
         if scope.corpus.ordered:
-            users, _ = scope.corpus.uses(np.arange(len(scope)))
+            users, _ = scope.written_uses()
             for position in np.unique(users[scope.traits[users] & int(_NO_GOAL) == 0]):
                 premise = scope.premise(position)
                 if premise.document is document or not (own_only or Path(file).is_dir()):

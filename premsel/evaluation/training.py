@@ -28,7 +28,7 @@ def examples(chosen: Iterable[Case], *, unaided_one_in: int = 0) -> list[Example
         if len(used):
             found.append(example(query, used, chance))
             if unaided_one_in and number % unaided_one_in == 0:
-                found.append(example(Query(replace(query.corpus, proofs=()), query.features), used, chance))
+                found.append(example(Query(replace(query.corpus, proofs=None), query.features), used, chance))
     return found
 
 

@@ -23,6 +23,8 @@ class KnownProofs(NamedTuple):
     """From solved problems."""
     learned: dict[Identity, tuple[str, ...]]
     """From the proofs that premsel found."""
+    proved_whole: set[Identity]
+    """The facts of which premsel has proved all, and not just a hole."""
     training: str
     """Which of them rankers learn from: `atp` for the learned ones, `written` for the others, or `both`."""
 
@@ -34,7 +36,8 @@ class Tables(NamedTuple):
     names: Ints
     """The id of each row's name."""
     traits: Ints
-    proofs: tuple[Lists, ...]
+    written: Lists
+    trained_on: Lists
     name_count: int
 
 
@@ -46,7 +49,7 @@ class Catalogue:
         self.name_ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._index = FeatureIndex()
         self._names, self._traits = Column(), Column()
-        self._written, self._learned = Ragged(), Ragged()
+        self._written, self._trained_on = Ragged(), Ragged()
 
     def __len__(self) -> int:
         return len(self._row_of)
@@ -64,8 +67,11 @@ class Catalogue:
             self._index.add([fact.features for fact in new])
             self._names.extend(self.ids(fact.name for fact in new))
             self._traits.extend([fact.traits for fact in new])
-            self._written.append(*self._lists(map(self.written_premises, new)))
-            self._learned.append(*self._lists(map(self._learned_premises, new)))
+            self._written.append(*(written := self._lists(map(self.written_premises, new))))
+            is_same = self._known.training != "atp" and not any(
+                fact.identity in self._known.learned for fact in new
+            )
+            self._trained_on.append(*(written if is_same else self._lists(map(self._training_premises, new))))
         return np.array(rows, np.int32)
 
     def count_facts(self, rows: Ints) -> int:
@@ -85,15 +91,15 @@ class Catalogue:
         if facts:
             rows = [self._row_of[fact] for fact in facts]
             self._written.replace(rows, *self._lists(map(self.written_premises, facts)))
-            self._learned.replace(rows, *self._lists(map(self._learned_premises, facts)))
+            self._trained_on.replace(rows, *self._lists(map(self._training_premises, facts)))
 
     def tables(self) -> Tables:
-        chosen = {"written": [self._written], "atp": [self._learned], "both": [self._written, self._learned]}
         return Tables(
             self._index.snapshot(),
             self._names.view,
             self._traits.view,
-            tuple(table.snapshot() for table in chosen[self._known.training]),
+            self._written.snapshot(),
+            self._trained_on.snapshot(),
             len(self.name_ids),
         )
 
@@ -108,8 +114,14 @@ class Catalogue:
         )
         return tuple(dict.fromkeys(fact.cited + given)) if given else fact.cited
 
-    def _learned_premises(self, fact: Fact) -> Sequence[str]:
-        return self._known.learned.get(fact.identity, ())
+    def _training_premises(self, fact: Fact) -> Sequence[str]:
+        known = self._known
+        learned = known.learned.get(fact.identity, ())
+        # What a prover needed is mostly a part of what the author cited, so a union would hide it.
+        if known.training == "atp" or (known.training == "both" and fact.identity in known.proved_whole):
+            return learned
+        written = self.written_premises(fact)
+        return tuple(dict.fromkeys([*written, *learned])) if learned and known.training == "both" else written
 
     def _lists(self, name_lists: Iterable[Sequence[str]]) -> tuple[list[int], list[int]]:
         lists = list(name_lists)

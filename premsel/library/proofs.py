@@ -13,7 +13,7 @@ from premsel.library.store import ProofStore, StoredProof
 class Proofs:
     def __init__(self, store: ProofStore, by_name: Mapping[str, Sequence[str]], training: str) -> None:
         self.store = store
-        self.known = KnownProofs(by_name, {}, {}, training)
+        self.known = KnownProofs(by_name, {}, {}, set(), training)
         self._solved_in: dict[Path, list[Identity]] = {}
         self._solved: dict[Identity, dict[Path, tuple[str, ...]]] = {}
         self._learned: dict[Identity, dict[str, tuple[str, ...]]] = {}
@@ -59,6 +59,8 @@ class Proofs:
                     parts = self._learned.setdefault(identity, {})
                     parts[proof.part] = proof.premises
                     self.known.learned[identity] = _union(parts.values())
+                    if not proof.part:
+                        self.known.proved_whole.add(identity)
                     changed.add(identity)
                     self._last_id, self._last = number, proof
         return changed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -133,7 +133,7 @@ class Scope:
             tables.matrix,
             rows,
             visible,
-            tables.proofs,
+            tables.trained_on,
             cited,
             is_definition,
             file_starts,
@@ -179,12 +179,16 @@ class Scope:
         """The positions that have a name at the goal, whether or not they seem to be facts."""
         return np.unique(self._bound[self._bound >= 0])
 
+    def written_uses(self) -> tuple[Ints, Ints]:
+        """Pairs of a position and a premise that its written proof cites, whatever the rankers learn from."""
+        return replace(self.corpus, proofs=self._tables.written).uses(np.arange(len(self)))
+
     @cached_property
     def unfinished(self) -> Mask:
         """Whether each fact has a hole in its proof or leans on one that has."""
         tainted: Mask = self.traits & int(Trait.UNFINISHED) != 0
         if tainted.any():
-            users, premises = self.corpus.uses(np.arange(len(self)))
+            users, premises = self.written_uses()
             while (spreads := tainted[premises] & ~tainted[users]).any():
                 tainted[users[spreads]] = True
         return tainted

@@ -28,8 +28,8 @@ class Corpus:
     """The index row at each position."""
     visible: Mask
     """Whether a proof of the goal may use the fact at each position."""
-    proofs: tuple[Lists, ...]
-    """Tables of the names that each row's known proofs use."""
+    proofs: Lists | None
+    """The names that each row's known proofs use."""
     position_of_name: Ints
     """Where each name is last bound, or -1."""
     is_definition: Mask
@@ -75,8 +75,6 @@ class Corpus:
     def usage(self, positions: Ints, *, own_use: bool = True) -> csr_array:
         """A row for each of `positions`: 1 for each premise of its proofs and, with `own_use`, for itself."""
         users, premises = self.uses(positions)
-        if sum(len(table.values) > 0 for table in self.proofs) > 1:
-            users, premises = np.divmod(np.unique(users.astype(np.int64) * len(self) + premises), len(self))
         bounds = np.searchsorted(users, np.arange(len(positions) + 1, dtype=users.dtype))
         if own_use:
             premises = np.insert(premises, bounds[1:], positions)
@@ -86,12 +84,10 @@ class Corpus:
 
     def uses(self, positions: Ints) -> tuple[Ints, Ints]:
         """Pairs of a place in `positions` and the position of a premise that its proof uses."""
-        rows = self.rows[positions]
-        gathered = [table.gather(rows) for table in self.proofs if len(table.values)]
-        if not gathered:
+        if self.proofs is None or not len(self.proofs.values):
             return positions[:0], positions[:0]
-        users = np.concatenate([owners for owners, _ in gathered])
-        premises = self.position_of_name.take(np.concatenate([names for _, names in gathered]))
+        users, names = self.proofs.gather(self.rows[positions])
+        premises = self.position_of_name.take(names)
         own = positions.take(users)
         is_meant = (premises >= 0) & (premises < own if self.ordered else premises != own)
         meant = np.flatnonzero(is_meant & self.visible.take(premises))

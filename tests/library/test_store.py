@@ -2,11 +2,14 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from premsel.errors import PremselError
 from premsel.library.cache import Cache
 from premsel.library.store import ProofStore, StoredProof
+from premsel.settings import Settings
+from premsel.workspace import Workspace
 
 PROOF = StoredProof("it's", "p'); DROP TABLE proofs; --", "", ("a b", "c"), "MESON_TAC[]", "e")
 
@@ -74,3 +77,17 @@ def test_the_cache_keeps_to_its_size(tmp_path, monkeypatch):
     for number in range(50):
         cache.put(b"x" * 900, str(number))
     assert 5_000 < sum(file.stat().st_size for file in tmp_path.iterdir()) < 12_000
+
+
+@pytest.mark.parametrize(
+    ("training", "part", "expected"),
+    [("written", "", "ab"), ("atp", "", "bc"), ("both", "", "bc"), ("both", "a hole", "abc")],
+)
+def test_which_proofs_are_learned_from(folder, training, part, expected):
+    axioms = "fof(a, lemma, a). fof(b, axiom, b). fof(c, axiom, c)."
+    (folder / "a.p").write_text(f"{axioms} fof(t, lemma, t, inference(r, [], [a, b])).")
+    workspace = Workspace(Settings(folder, training=training))
+    workspace.library.proofs.add(StoredProof("t", "t", part, ("b", "c"), "", ""))
+    scope = workspace.scope_at_end(workspace.document(folder / "a.p"))
+    assert "".join(scope.premise(used).name for used in scope.corpus.uses(np.array([3]))[1]) == expected
+    assert scope.unfinished.tolist() == [True, False, False, True]

@@ -37,7 +37,7 @@ class Toy:
             index.snapshot(),
             positions,
             positions >= 0,
-            (table.snapshot(),),
+            table.snapshot(),
             names,
             positions < 0,
             positions[:1],
