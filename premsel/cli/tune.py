@@ -60,10 +60,14 @@ def tune(
         held_out = common.theorems(workspace, [], test) if test else goals[1::_HELD_OUT_ONE_IN]
         places = {goal.place for goal in held_out}
         training = [goal for goal in goals if goal.place not in places]
+        if not training or not held_out:
+            raise PremselError("Tuning needs some goals to train on and others to test on. Give it more.")
         reader, settings = workspace.format_of(goals[0].document), workspace.settings
         if any(workspace.format_of(goal.document) is not reader for goal in [*goals, *held_out]):
             raise PremselError("These goals are of several formats. Tune for one at a time.")
         old = read_schedule(start) if start else schedule_for(reader, goals[0].document.path, settings)
+        if old.format != reader.name:
+            raise PremselError(f"{start} is a schedule for {old.format}, but the goals are {reader.name}.")
         # From the shipped schedule and not an earlier result, so that a second run repeats no work.
         plan = tuning.Plan(
             read_schedule(start or reader.schedule).slices, common.counts(premises), seconds, 60 * minutes

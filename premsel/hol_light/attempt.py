@@ -81,7 +81,7 @@ class HolAttempt:
             mine = Mine(target.scope, self._goal, aide, self._old_scripts.get(subgoal))
             searcher = self._searches[subgoal] = TacticSearch(target, features, mine, aide, self._targets)
         elif name == "refute":
-            searcher = Refuter(target)
+            searcher = self._refuter(target)
         else:
             raise PremselError(f"There is no method {name!r}. Use search or refute.")
 
@@ -113,6 +113,9 @@ class HolAttempt:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _refuter(self, target: Target) -> Refuter:
+        return Refuter(target, "It" if self._site.is_whole_proof else "The subgoal")
 
     def _with_holes(self, parts: Sequence[Proof], *, has_gain: bool) -> str | None:
         if has_gain and len(parts) == 1:

@@ -13,10 +13,13 @@ _BREAK = re.compile(r"(?<=;) |(?<= THEN) |(?<= THENL) ")
 
 
 def proof_edit(goal: Goal, tactic: str) -> Edit:
-    """`tactic` already fits the precedence around the goal's proof. If it has lines, it keeps them."""
+    """`tactic` already fits the precedence around the goal's proof.
+
+    A repaired script keeps its own layout.
+    """
     document, span = goal.document, goal.absolute(goal.claim.proof)
     newline = line_ending(document.text)
-    if "\n" in tactic:
+    if "\n" in tactic or "(*" in tactic or tactic == span.of(document.text):
         return Edit(span, tactic)
     if GOAL_START.match(goal.source) and not goal.claim.is_hole:
         return Edit(span, f"{missing_end(goal)}{newline}e({laid_out(tactic, 'e(', newline)});;")

@@ -16,7 +16,9 @@ from premsel.hol_light.editing import laid_out
 from premsel.hol_light.reading.lexer import code_of
 from premsel.hol_light.scripts import Piece, pieces
 from premsel.hol_light.search.mining import Script, cited
+from premsel.hol_light.search.refutation import Refuter
 from premsel.hol_light.tactics.joining import continuation
+from premsel.hol_light.tactics.tactic import Target
 from premsel.library.format import Proof, Subgoal
 from premsel.library.scope import Scope
 from premsel.library.text import Edit, Span, edited, line_ending
@@ -46,7 +48,7 @@ class Repair(HolAttempt):
         self._gaps: list[_Gap] = []
         self._script_seconds = 0.0
         root, script = self._targets.pop(0), self._goal.claim.proof
-        self._scope, self._subgoals = scope, []
+        self._root, self._subgoals = root, []
         with explained(), self._bench.trials() as trials:
             if left := self._walk(pieces(self._code, script), root.number, trials, budget):
                 self._gaps.append(_Gap(Span(script.end, script.end), False, [], left))
@@ -99,6 +101,10 @@ class Repair(HolAttempt):
             self._script_seconds += outcome.seconds
             found += [left.number for left in outcome.left] if goals else []
         return found
+
+    def _refuter(self, target: Target) -> Refuter:
+        """A broken script may lead to a false subgoal, which says nothing about the theorem."""
+        return super()._refuter(self._root)
 
     def _joined(self, proofs: Sequence[Proof], seconds: float, budget: Budget) -> Iterator[str]:
         yield self._mended(proofs)

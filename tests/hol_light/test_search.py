@@ -124,3 +124,20 @@ def test_a_repair_finds_a_renamed_theorem_and_goes_on_with_the_old_steps(workspa
     result = workspace.prove(goal, repair=True, steering=Steering(exclude=["KEY_HIGH"]))
     assert "FINE_IF_LOW" in result.proof.text
     assert "OPEN_TAC KEY_LOW" in result.proof.text
+
+
+def test_a_wrong_turn_in_a_script_is_no_counterexample_to_its_theorem(workspace, goal_in):
+    text = "let X = prove(`!n. n = 0 \\/ 0 < n`, GEN_TAC THEN DISJ1_TAC THEN ‸ARITH_TAC);;"
+    result = workspace.prove(goal_in("a.ml", text), repair=True, timeout=3)
+    assert (result.status, result.partial.text) == (Status.FAILED, "GEN_TAC THEN DISJ1_TAC THEN CHEAT_TAC")
+    assert workspace.prove(goal_in("a.ml", text.replace("0 < n", "1 < n")), repair=True).message.startswith(
+        "It is false for n = 1"
+    )
+    hole = goal_in("a.ml", text.replace("ARITH_TAC", "CHEAT_TAC"))
+    assert workspace.prove(hole).message.startswith("The subgoal is false for n = 1")
+
+
+def test_a_repair_keeps_the_comments_of_a_script_on_one_line(workspace, goal_in, folder):
+    goal = goal_in("a.ml", "let X = ‸prove(`!n. n < n + 1`, GEN_TAC (* n *) THEN ALL_TAC THEN GONE_TAC);;")
+    workspace.write({goal: workspace.prove(goal, repair=True)})
+    assert "GEN_TAC (* n *) THEN ALL_TAC THEN" in (folder / "a.ml").read_text()

@@ -84,6 +84,11 @@ class Site:
                 yield edited(self._source[:end], skips)[start:] + ";;"
 
     @property
+    def is_whole_proof(self) -> bool:
+        """Whether what reaches this place is the statement itself."""
+        return not self._is_hole or (self._call is not None and self._call.script == self._proof)
+
+    @property
     def has_one_script(self) -> bool:
         """Whether the proof is one tactic, and not a hole or a list of steps."""
         return not self._is_hole and self._call is not None and not self._call.takes_list

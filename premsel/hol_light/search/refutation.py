@@ -28,8 +28,9 @@ _LAST_RESORTS = "ARITH_TAC ORELSE REAL_ARITH_TAC"
 
 
 class Refuter:
-    def __init__(self, target: Target) -> None:
-        self._target = target
+    def __init__(self, target: Target, subject: str) -> None:
+        """`subject` is what the message calls the goal."""
+        self._target, self._subject = target, subject
         self._cases: Iterator[Sequence[Value]] | None = None
         self._variables: list[Var] = []
         self._negation, self._evaluation = 0, ""
@@ -113,8 +114,4 @@ class Refuter:
             f"{variable.name} = {value.shown}"
             for variable, value in zip(self._variables, values, strict=True)
         )
-        return Refutation(
-            f"It is false for {given}. HOL Light has checked that."
-            if given
-            else "HOL Light has proved it false."
-        )
+        return Refutation(f"{self._subject} is false{given and f' for {given}'}. HOL Light has checked that.")
