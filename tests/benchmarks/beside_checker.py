@@ -23,7 +23,7 @@ from premsel.workspace import Workspace
 LISTING = """let rec premsel_list path prefix =
   let env = !Toploop.toplevel_env in
   Env.fold_values (fun name _ value () ->
-    if Format.asprintf "%a" Printtyp.type_expr (Ctype.expand_head env value.Types.val_type) = "thm"
+    if List.mem (Format.asprintf "%a" Printtyp.type_expr (Ctype.expand_head env value.Types.val_type)) ["thm"; "Hol.thm"]
     then Premsel.say (prefix ^ name ^ "\\n")) path env ();;
 Printtyp.wrap_printing_env ~error:false !Toploop.toplevel_env (fun () -> premsel_list None "");;
 """

@@ -153,3 +153,8 @@ def test_a_file_that_relies_on_its_folders_make_file(goal_in, names_in_scope, fo
     assert names_in_scope(goal_in("third.ml", "g ‸`T`;;")) == ["FIRST", "SECOND"]
     assert names_in_scope(goal_in("third.ml", 'needs "first.ml";; g ‸`T`;;')) == ["FIRST"]
     assert names_in_scope(goal_in("unlisted.ml", "g ‸`T`;;")) == []
+
+
+def test_the_tail_of_a_list_pattern_is_no_fact(goal_in, names_in_scope):
+    text = "let (ONE :: TWO ::\n REST) = (CONJUNCTS o prove)(`p /\\ q /\\ r /\\ s`, T);;" + GOAL
+    assert names_in_scope(goal_in("a.ml", text)) == ["ONE", "TWO"]

@@ -51,6 +51,11 @@ def _read(source: str, code: str) -> Phrase:
         if not binding.is_local:
             facts += _facts(source, code, binding, calls)
             offsets += [offset for _, offset in binding.names]
+            # In `A :: B :: REST` the last name is a list.
+            if binding.names and code[: offsets[-1]].rstrip().endswith("::"):
+                facts[-1] = facts[-1]._replace(
+                    features=b"", cited=(), traits=int(Trait.OTHER_VALUE | Trait.UNSTATED)
+                )
     if (goal := interactive_claim(source, code)) and goal.names:
         cited, traits = _citations(goal.proof.of(code), has_proof=not goal.is_open)
         facts, offsets = (
