@@ -78,8 +78,11 @@ def _plots(table: Table) -> str:
         steps = [0, *times, entry.seconds], [*range(len(times) + 1), len(times)]
         by_time.step(*steps, where="post", label=entry.title.replace("$", r"\$"))
     by_count.set(title="Solved against premise count", xlabel="premises", xscale="log")
+    counts = sorted({max(entry.premises, 1) for entry in table})
+    by_count.set_xticks(counts, list(map(str, counts)))
+    by_count.minorticks_off()
     by_time.set(title="Solved against time", xlabel="CPU seconds", ylim=0)
     for axes in (by_count, by_time):
         axes.grid(alpha=0.3)
-        axes.legend(fontsize="small")
+        axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=2)
     return pages.drawing(figure)
