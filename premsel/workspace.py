@@ -151,7 +151,7 @@ class Workspace:
 
     def features(self, goal: Goal) -> bytes:
         """With the typed ones, if a checker has seen the goal's statement."""
-        described = self.library.description(goal.document.path, (goal.name, goal.claim.statement))
+        described = self.library.description(goal.document.path, goal.identity)
         return (described and described.features) or goal.claim.features
 
     def ranker(self, name: str = "") -> Ranker:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +14,7 @@ import typer
 
 from premsel.errors import PremselError
 from premsel.library.document import Goal
+from premsel.library.format import Tracker
 from premsel.library.text import printable, read_text
 from premsel.settings import Settings
 from premsel.workspace import Workspace
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 NOT_PROVED, BAD_INPUT = 1, 2
 _COMPLAINTS_SHOWN = 5
 
-Tracker = Callable[[str, int, int], None]
 
 GoalNames = Annotated[
     list[str] | None,

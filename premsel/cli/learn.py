@@ -44,7 +44,7 @@ def learn(
                 return
         goals = common.theorems(workspace, libraries or ([] if listing else ["."]), listing)
         if export:
-            wanted = {(goal.name, goal.claim.statement) for goal in goals}
+            wanted = {goal.identity for goal in goals}
             found = [proof for _, proof in proofs.store.since(0) if (proof.name, proof.statement) in wanted]
             common.write_file(export, exported(found))
             say(f"Proofs exported: {len(found):,}.")

@@ -12,6 +12,7 @@ from premsel.cli import common
 from premsel.cli.common import say
 from premsel.errors import PremselError
 from premsel.library.document import Goal
+from premsel.library.format import Tracker
 from premsel.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ def tune(
 
 
 def _proved(
-    workspace: Workspace, goals: Sequence[Goal], schedules: Sequence[Sequence["Slice"]], track: common.Tracker
+    workspace: Workspace, goals: Sequence[Goal], schedules: Sequence[Sequence["Slice"]], track: Tracker
 ) -> list[int]:
     """Nothing is learned meanwhile, which would help the later goals."""
     from premsel.hammer.selection import Steering

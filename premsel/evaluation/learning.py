@@ -5,7 +5,7 @@ which improve as proofs are stored, and each has twice the time of the one befor
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -20,7 +20,7 @@ from premsel.hammer.schedule import schedule_for
 from premsel.hammer.selection import Steering
 from premsel.hammer.session import Observer
 from premsel.library.document import Goal
-from premsel.library.format import ignore
+from premsel.library.format import Tracker, ignore
 from premsel.provers.prover import Answer, Verdict
 from premsel.workspace import Workspace
 
@@ -39,7 +39,7 @@ def learn(
     goals: Sequence[Goal],
     rounds: int,
     seconds: float,
-    track: Callable[[str, int, int], None],
+    track: Tracker,
 ) -> Iterator[Round]:
     """What is proved, or has failed in the same round before, is passed over.
 
@@ -49,7 +49,7 @@ def learn(
     for number in range(1, rounds + 1):
         limit = seconds * 2 ** max(number - 2, 0)
         keys = {
-            goal: key_of("learn", goal.name, goal.claim.statement, str(number), f"{limit:f}")
+            goal: key_of("learn", *goal.identity, str(number), f"{limit:f}")
             for goal in unlearned(workspace, goals)
         }
         fresh = {key: goal for goal, key in keys.items() if runs.stored(key, math.inf) is None}
@@ -89,7 +89,7 @@ def learn_project(workspace: Workspace) -> None:
 
 def unlearned(workspace: Workspace, goals: Iterable[Goal]) -> list[Goal]:
     learned = workspace.library.learned()
-    return [goal for goal in goals if (goal.name, goal.claim.statement) not in learned]
+    return [goal for goal in goals if goal.identity not in learned]
 
 
 def _attempt(

@@ -8,7 +8,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from statistics import mode
@@ -41,6 +41,11 @@ class Slice:
     @property
     def prover(self) -> str:
         return self.strategy.prover if self.strategy else ""
+
+    @property
+    def untimed(self) -> Slice:
+        """The same for slices that differ only in their time."""
+        return replace(self, seconds=0)
 
     @property
     def title(self) -> str:

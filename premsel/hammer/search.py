@@ -57,7 +57,7 @@ class Search:
         distinct: dict[Slice, Slice] = {}
         for entry in self._schedule:
             entry = replace(entry, premises=min(entry.premises, available))
-            distinct.setdefault(replace(entry, seconds=0), entry)
+            distinct.setdefault(entry.untimed, entry)
         if not distinct:
             return Result(Status.ERROR, message="No prover is installed or allowed. See `premsel doctor`.")
         if result := race(list(distinct.values()), self._tools.jobs, budget, self.run_slice):
@@ -81,7 +81,7 @@ class Search:
         return outcome if isinstance(outcome, Loss) else replace(outcome, method=str(entry))
 
     def _search(self, entry: Slice, budget: Budget) -> Result | Loss:
-        clock, key = Budget(), replace(entry, seconds=0)
+        clock, key = Budget(), entry.untimed
         if key not in self._methods:
             self._methods[key] = self._attempt.method(self._subgoal, entry.method, _Aide(self, entry))
         found = self._methods[key](entry.seconds, budget)

@@ -100,7 +100,7 @@ class Session:
         assert result.proof
         part = "\n".join(subgoal.text for subgoal in subgoals) if goal.claim.is_hole else ""
         names = tuple(premise.name for premise in result.premises)
-        stored = StoredProof(goal.name, goal.claim.statement, part, names, result.proof.text, result.method)
+        stored = StoredProof(*goal.identity, part, names, result.proof.text, result.method)
         try:
             self._library.proofs.add(stored)
         except PremselError as error:

@@ -58,12 +58,13 @@ class Repair(HolAttempt):
                 )
             for gap in self._gaps:
                 hints = cited(scope, gap.span.of(self._code))[:_MOST_HINTS]
+                lost = Script.of(self._source, self._code, gap.lost)
                 for number in gap.goals:
                     if (goal := trials.goal(number, budget)) is None:
                         raise PremselError("A subgoal of the script is too large to be worked on.")
                     place = len(self._subgoals)
                     self._targets[place] = target = replace(root, number=number, goal=goal)
-                    self._old_scripts[place] = Script.of(self._source, self._code, gap.lost)
+                    self._old_scripts[place] = lost
                     self._subgoals.append(Subgoal(goal.text, target.features(self._goal.claim.names), hints))
         self.seconds_to_conclude += 1.5 * self._script_seconds
         return self._subgoals

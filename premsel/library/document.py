@@ -108,6 +108,11 @@ class Goal:
         return self.claim.names[0] if self.claim.names else ""
 
     @property
+    def identity(self) -> tuple[str, str]:
+        """That of the fact which it becomes."""
+        return self.name, self.claim.statement
+
+    @property
     def source(self) -> str:
         """The text of its whole phrase."""
         return self.document.source(self.phrase)

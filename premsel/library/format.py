@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 Failures = Mapping[Document, Mapping[int, str]]
 """For each document that was loaded, the message of each phrase that failed."""
 
+Tracker = Callable[[str, int, int], None]
+"""Told what is being done, and how many of how many are."""
+
 Opener = Callable[[Path], Document]
 """Gives the current version of a file, or raises PremselError."""
 

@@ -5,9 +5,9 @@ prover's word is not the proof, the goal is loaded once more to replay what they
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from premsel.hammer.search import Search
 from premsel.hammer.selection import Steering
 from premsel.hammer.session import Observer
 from premsel.library.document import Goal
+from premsel.library.format import Tracker
 from premsel.logic.problem import Problem
 from premsel.provers.known import PROVERS
 from premsel.provers.prover import Answer, Verdict
@@ -32,9 +33,6 @@ from premsel.workspace import Workspace
 
 _CHECK_SECONDS = 4.0
 _LONGEST_GOAL_SECONDS = 3600.0
-
-Tracker = Callable[[str, int, int], None]
-"""Told what is being done, and how many of how many are."""
 
 
 class Outcome(NamedTuple):
@@ -191,10 +189,8 @@ class Lab:
             else:
                 yield entry, Outcome(check._replace(seconds=min(check.seconds, entry.seconds)), is_solved)
 
-    @contextmanager
-    def _staged(self, goal: Goal) -> Iterator[Stage]:
-        with self._workspace.session.staged(goal, self._settings, Observer()) as stage:
-            yield stage
+    def _staged(self, goal: Goal) -> AbstractContextManager[Stage]:
+        return self._workspace.session.staged(goal, self._settings, Observer())
 
     @contextmanager
     def _refusing(self, goal: Goal) -> Iterator[None]:

@@ -50,7 +50,7 @@ def tune(lab: Lab, goals: Sequence[Goal], plan: Plan, say: Callable[[str], None]
             say(f"{entry.title}: {_count(claims[entry])} of {len(subjects)}")
     shortlist = [replace(entry, seconds=plan.seconds) for entry in timed_cover(claims)] if claims else []
     cover = timed_cover(lab.table(subjects, [*shortlist, *methods])) if shortlist or methods else []
-    return _with_reserves(cover, plan.start, set(map(_untimed, claims)))
+    return _with_reserves(cover, plan.start, {entry.untimed for entry in claims})
 
 
 def against_automatic(
@@ -141,15 +141,11 @@ def _with_reserves(cover: Sequence[Slice], start: Sequence[Slice], measured: set
 
     A method keeps its place: one that refutes goals proves none, and must still come early.
     """
-    slices, chosen = list(cover), set(map(_untimed, cover))
+    slices, chosen = list(cover), {entry.untimed for entry in cover}
     for place, entry in enumerate(start):
-        if _untimed(entry) not in chosen and not (entry.adds and _untimed(entry) in measured):
+        if entry.untimed not in chosen and not (entry.adds and entry.untimed in measured):
             slices.insert(place if entry.method else len(slices), replace(entry, adds=0))
     return slices
-
-
-def _untimed(entry: Slice) -> Slice:
-    return replace(entry, seconds=0)
 
 
 def _count(outcomes: Iterable[Outcome]) -> int:

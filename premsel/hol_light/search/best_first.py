@@ -208,12 +208,8 @@ class TacticSearch:
         for node, action in batch:
             if (node, action.step.text) not in self._tried:
                 fresh.setdefault((node, action.step.text), action)
-        outcomes = (
-            trials.apply(
-                [Trial(node.number, text, action.seconds) for (node, text), action in fresh.items()], budget
-            )
-            if fresh
-            else []
+        outcomes = trials.apply(
+            [Trial(node.number, text, action.seconds) for (node, text), action in fresh.items()], budget
         )
         for ((node, text), action), outcome in zip(fresh.items(), outcomes, strict=True):
             self._tried[node, text] = self._edge(node, action, outcome)

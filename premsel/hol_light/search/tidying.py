@@ -11,7 +11,7 @@ from premsel.hol_light.checker.trials import Trial, Trials
 from premsel.hol_light.search.tree import Edge, Node
 from premsel.hol_light.tactics.contest import trimmed
 from premsel.hol_light.tactics.joining import continuation
-from premsel.hol_light.tactics.tactic import Step, using
+from premsel.hol_light.tactics.tactic import Step, Tactic, using
 from premsel.library.format import Proof
 from premsel.library.scope import Premise
 
@@ -109,7 +109,7 @@ class _Tidier:
 
 
 def _joined(step: Step, seconds: float, parts: list[_Text]) -> _Text:
-    own = (*step.premises, *(premise for theorem in step.theorems or () for premise in theorem.premises))
+    own = Tactic.of(step).premises
     premises = tuple(dict.fromkeys([*own, *(premise for part in parts for premise in part.premises)]))
     texts = [part.text for part in parts]
     rest = continuation(texts) if texts else ""
