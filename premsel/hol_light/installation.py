@@ -50,7 +50,9 @@ class Installation(NamedTuple):
         ):
             if candidate.is_file():
                 return candidate
-        raise PremselError(f"HOL Light in {self.folder} is not built. Run `make` there.")
+        raise PremselError(
+            f"HOL Light in {self.folder} is not built. Run `make` there, in a version of March 2024 or later."
+        )
 
 
 def find_installation(near: Path, configured: Path | None) -> Installation:

@@ -5,12 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 
 import psutil
+import pytest
 
 from premsel.budget import Budget
 from premsel.hammer.result import Status
 from premsel.hammer.session import Observer
+from premsel.hol_light.checker.boot import boot
 from premsel.hol_light.checker.connection import Connection
 from premsel.hol_light.checker.states import States
+from premsel.hol_light.installation import Installation
 from premsel.workspace import Workspace
 from tests.support import eventually, is_gone, premsel
 
@@ -91,6 +94,18 @@ def test_memory_is_bounded_by_stopping_states(workspace, goal_in):
     assert state.key not in before
 
 
+def test_the_end_of_the_last_file_is_worth_any_memory(workspace, goal_in, folder, monkeypatch):
+    monkeypatch.setattr("premsel.hol_light.checker.loader._SECONDS_BETWEEN_FILES", 0)
+    frugal = Workspace(replace(workspace.settings, checker_memory=0.001))
+    (folder / "b.ml").write_text(counted(folder, "b"))
+    for number in range(2):
+        assert (
+            frugal.prove(goal_in("a.ml", f'needs "b.ml";; let n = {number};;\n{GOAL}')).status
+            is Status.PROVED
+        )
+    assert (folder / "log").read_text() == "b"
+
+
 def test_listing_stopping_and_idling(workspace, goal_in, monkeypatch):
     """It works on a copy of the core's state, so that other tests need not load it again."""
     workspace.prove(goal_in("a.ml", "let listed = 1;;" + GOAL))
@@ -131,3 +146,51 @@ def test_a_broken_phrase_does_not_take_its_module_with_it(workspace, goal_in):
         "let BROKEN = GSYM NO_SUCH_THEOREM;;",
         True,
     )
+
+
+def test_a_broken_module_is_loaded_again_from_the_state_before_it(workspace, goal_in):
+    text = """module Once = struct
+      let SAME = prove(`!x. x + x = x + x`, CHEAT_TAC);;
+      prioritize_real();;
+      let BROKEN = failwith "no";;
+    end;;
+    if type_of(bndvar(rand(concl Once.SAME))) <> `:num` then failwith "parsed after a later phrase";;
+    g ‸`T`;;"""
+    goal = goal_in("a.ml", text)
+    assert workspace.prove(goal).status is Status.PROVED
+    assert [found.message for found in workspace.diagnostics(goal.document)] == [
+        'HOL Light could not run this. Exception: Failure "no".'
+    ]
+
+
+def test_a_failure_in_a_file_that_code_loads_is_named(workspace, goal_in, folder):
+    (folder / "b.ml").write_text("let fine = 1;;\nlet x =\n  no_such_value;;")
+    goal = goal_in("a.ml", f'loadt ("b" ^ ".ml");;\n{GOAL}')
+    assert workspace.prove(goal).status is Status.PROVED
+    (problem,) = workspace.diagnostics(goal.document)
+    assert problem.message.endswith("b.ml. Error: Unbound value no_such_value")
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["Mine.prove(`!x:num. x + 0 = x`, ‸CHEAT_TAC)", "by_steps [] `!x:num. x + 0 = x` [GEN_TAC; ‸CHEAT_TAC]"],
+)
+def test_a_hole_in_a_projects_own_way_of_proving(workspace, goal_in, call):
+    text = f"""module Mine = struct let prove = prove end;;
+    let by_steps _ goal steps = prove(goal, EVERY steps);;
+    let ADD_0 = {call};;"""
+    goal = goal_in("a.ml", text)
+    assert (goal.name, goal.claim.statement) == ("ADD_0", "!x:num. x + 0 = x")
+    assert workspace.prove(goal).status is Status.PROVED
+
+
+def test_a_launcher_that_names_hol_ml_itself_starts_the_bridge(installation, tmp_path):
+    """As every hol.sh did before March 2025."""
+    real = installation.launcher()
+    if real.suffix == ".sh":
+        real = installation.folder / "ocaml-hol"
+    (tmp_path / "hol.sh").write_text(f"#!/bin/sh\n$LINE_EDITOR {real} -init {installation.folder}/hol.ml\n")
+    (tmp_path / "hol.sh").chmod(0o700)
+    (tmp_path / "ocaml").touch()
+    with closing(boot(Installation(tmp_path), tmp_path, Budget())) as toplevel:
+        assert toplevel.run('Buffer.add_string Premsel_bridge.reply "here";;', Budget()).text == "here"

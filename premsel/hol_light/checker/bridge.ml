@@ -48,12 +48,14 @@ module Premsel_bridge = struct
 
   let digest value = Digest.to_hex (Digest.string (Marshal.to_string value [Marshal.No_sharing]))
 
-  let run seconds text =
+  let run seconds overhears text =
     let messages = Buffer.create 256 in
     let formatter = Format.formatter_of_buffer messages in
     Format.pp_set_formatter_output_functions Format.err_formatter
       (Buffer.add_substring messages) ignore;
-    Buffer.clear reply;
+    Format.pp_set_formatter_output_functions Format.std_formatter
+      (if overhears then Buffer.add_substring reply else fun _ _ _ -> ()) ignore;
+    Buffer.reset reply;
     set_timer 0.005;
     let succeeded =
       try
@@ -116,8 +118,8 @@ module Premsel_bridge = struct
       let command, seconds, length =
         Scanf.sscanf (input_line requests) "%s %s %d" (fun a b c -> a, float_of_string b, c) in
       let text = really_input_string requests length in
-      if command = "run" then begin
-        answer (run seconds text);
+      if command = "run" || command = "load" then begin
+        answer (run seconds (command = "load") text);
         next ()
       end else if command = "files" then begin
         answer ("ok", String.concat "\000" !files_used);
@@ -150,10 +152,11 @@ module Premsel_bridge = struct
     serve client
 end;;
 
-(* The syntax extension of HOL Light 3 needs this library, and loads it only from OCaml 4.14 on. *)
+(* Debian's camlp5 needs this library. Its HOL Light has it linked in; a checkout loads it only from
+   OCaml 4.14 on. *)
 let streams = Filename.concat Config.standard_library "camlp-streams/camlp_streams.cma" in
 if Sys.ocaml_version < "4.14" && Sys.file_exists streams
-   && Sys.file_exists (Filename.concat (Sys.getenv "HOLLIGHT_DIR") "hol_lib.ml")
+   && not (Sys.file_exists (Filename.concat (Sys.getenv "HOLLIGHT_DIR") "ocaml"))
 then Topdirs.dir_load Format.std_formatter streams;;
 
 let () = Premsel_bridge.start ();;

@@ -27,8 +27,10 @@ class Reply(NamedTuple):
     @property
     def complaint(self) -> str:
         """OCaml's message on one line, without positions, which are those of a text that we made."""
-        text = re.sub(r"(?m)^(File \".*|Line .*|Toplevel input:|\d+ \|.*|[\s^.]*)$", "", self.text)
-        text = re.sub(r"(?s)Warning \d*.*?(?=Error|Exception|$)", "", text)
+        verdicts = list(re.finditer(r"(?m)^(?:Error\b|Exception\b|Stack overflow)", self.text))
+        text = (
+            self.text[verdicts[-1].start() :] if verdicts else re.sub(r'(?m)^(File "|Line ).*', "", self.text)
+        )
         text = text.replace("Premsel_bridge.Out_of_time", "out of time or memory")
         # camlp5 prints its own message elsewhere, and raises this.
         return "Syntax error." if text.strip() in ("Stdlib.Exit", "") else " ".join(text.split())[:400]
@@ -52,6 +54,10 @@ class Connection:
     def run(self, text: str, budget: Budget, seconds: float = math.inf) -> Reply:
         """Runs phrases. After `seconds` they fail; at the end of `budget` the process is given up."""
         return self._ask("run", text, budget, seconds)
+
+    def load(self, text: str, budget: Budget, seconds: float) -> Reply:
+        """Like `run`, but the text of a success is what HOL Light printed."""
+        return self._ask("load", text, budget, seconds)
 
     def keep(self, path: Path, budget: Budget) -> int:
         """Leaves a copy of the process listening at `path`, and returns its id."""

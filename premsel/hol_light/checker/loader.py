@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 import math
-import os
 import re
-import socket
-import subprocess
-import tempfile
-import threading
 import time
 import uuid
 from contextlib import closing
-from pathlib import Path
 
 from premsel.budget import Budget
 from premsel.errors import PremselError
+from premsel.hol_light.checker.boot import boot
 from premsel.hol_light.checker.connection import Connection, Died, Reply
-from premsel.hol_light.checker.plan import BRIDGE, Plan, Step
+from premsel.hol_light.checker.plan import Plan, Step
 from premsel.hol_light.checker.states import State, States, changed_at
-from premsel.hol_light.installation import INSTALL, Installation
+from premsel.hol_light.installation import INSTALL
 from premsel.library.document import Document
 from premsel.library.format import Failures, Loading
-from premsel.library.text import write_atomically
-from premsel.process import pass_on_priority
 from premsel.settings import Settings
 
 _STEPS_BEFORE_GOAL = (0, 4, 32)
@@ -31,11 +24,22 @@ _STEPS_BEFORE_GOAL = (0, 4, 32)
 _SECONDS_BETWEEN_FILES = 4.0
 _SECONDS_PER_STEP = 120.0
 _LOADS_FILES = re.compile(r"needs|load|use")
+_FAILED_FILE = re.compile(r"Error in included file (.*)")
 
 
-class _Crash(Exception):
+class _Setback(Exception):
+    """The process is of no more use, and loading goes on from the last state."""
+
     def __init__(self, step: int) -> None:
         self.step = step
+
+
+class _Crash(_Setback):
+    pass
+
+
+class _BrokenModule(_Setback):
+    """What it ran before it failed has had its effects, which a second try must not find."""
 
 
 def state_at(plan: Plan, states: States, loading: Loading, settings: Settings) -> State:
@@ -45,7 +49,7 @@ def state_at(plan: Plan, states: States, loading: Loading, settings: Settings) -
     if state is None or state.count < len(plan.steps):
         loading.progress("HOL Light", 0)
         with states.loading(loading.budget):
-            state = _load_despite_crashes(plan, states, loading, settings)
+            state = _load_despite_setbacks(plan, states, loading, settings)
     states.touch(state)
     return state
 
@@ -66,13 +70,15 @@ def _nearest(plan: Plan, states: States) -> State | None:
     return max(usable, key=lambda state: state.count, default=None)
 
 
-def _load_despite_crashes(plan: Plan, states: States, loading: Loading, settings: Settings) -> State:
+def _load_despite_setbacks(plan: Plan, states: States, loading: Loading, settings: Settings) -> State:
     """A step that kills the process twice is to blame, and is left out from then on."""
-    crashes: list[int] = []
+    crashes, broken_modules = list[int](), set[int]()
     while len(crashes) < 8:
         fatal = {step for step in crashes if crashes.count(step) > 1}
         try:
-            return _Load(plan, states, loading, settings).run(fatal)
+            return _Load(plan, states, loading, settings).run(fatal, broken_modules)
+        except _BrokenModule as broken:
+            broken_modules.add(broken.step)
         except _Crash as crash:
             crashes.append(crash.step)
     raise PremselError(f"HOL Light keeps stopping while it loads {_label(plan.steps[crashes[-1]])}.")
@@ -85,8 +91,8 @@ class _Load:
         self._failures = list(self._last.failures) if self._last else []
         self._clock = Budget()
 
-    def run(self, fatal: set[int]) -> State:
-        steps, budget = self._plan.steps, self._loading.budget
+    def run(self, fatal: set[int], broken_modules: set[int]) -> State:
+        steps = self._plan.steps
         first = number = self._last.count if self._last else 0
         try:
             with closing(self._start()) as toplevel:
@@ -99,8 +105,10 @@ class _Load:
                         self._loading.progress(step.document.path.name, share)
                     if number in fatal:
                         self._failures.append((number, 0, "It ends the toplevel."))
-                    elif not (reply := _run(toplevel, step, budget)).ok:
-                        self._failed(toplevel, number, reply.complaint)
+                    elif number in broken_modules:
+                        self._salvage(toplevel, number)
+                    else:
+                        self._take(toplevel, number)
                     if self._is_worth_keeping(number + 1):
                         self._keep(toplevel, number + 1)
         except Died:
@@ -112,25 +120,39 @@ class _Load:
 
     def _start(self) -> Connection:
         if self._last is None:
-            return _boot(self._plan.installation, self._states.folder / "empty", self._loading.budget)
+            return boot(self._plan.installation, self._states.folder, self._loading.budget)
         try:
             return Connection.to(self._states.socket(self._last.key))
         except Died:
             self._states.stop(self._last)
             raise
 
-    def _failed(self, toplevel: Connection, number: int, complaint: str) -> None:
+    def _take(self, toplevel: Connection, number: int) -> None:
         step = self._plan.steps[number]
-        if number < self._plan.setup_size:
+        reply = _run(toplevel, step, self._loading.budget)
+        if not reply.ok and number < self._plan.setup_size:
             raise PremselError(
-                f"HOL Light does not load ({_label(step)}): {complaint} To repair it: {INSTALL}"
+                f"HOL Light does not load ({_label(step)}): {reply.complaint} To repair it: {INSTALL}"
             )
-        broken = self._broken_parts(toplevel, step) if step.parts else {}
-        rest = [part for place, part in enumerate(step.parts) if place not in broken]
-        if broken and _run(toplevel, Step.module(rest), self._loading.budget).ok:
-            self._failures += [(number, place, message) for place, message in broken.items()]
-        else:
-            self._failures.append((number, 0, complaint))
+        if not reply.ok and step.parts:
+            raise _BrokenModule(number)
+        self._note(number, reply)
+
+    def _salvage(self, toplevel: Connection, number: int) -> None:
+        step = self._plan.steps[number]
+        broken = self._broken_parts(toplevel, step)
+        rest = Step.module([part for place, part in enumerate(step.parts) if place not in broken])
+        self._failures += [(number, place, message) for place, message in broken.items()]
+        # Each of these phrases is known to end.
+        self._note(number, toplevel.load(rest.text, self._loading.budget, math.inf))
+
+    def _note(self, number: int, reply: Reply) -> None:
+        if not reply.ok:
+            self._failures.append((number, 0, reply.complaint))
+        elif file := _FAILED_FILE.search(reply.text):
+            # HOL Light's own loaders only print it, and go on.
+            cause = Reply(False, reply.text[: file.start()]).complaint
+            self._failures.append((number, 0, f"It loads only a part of {file[1]}. {cause}"))
 
     def _broken_parts(self, toplevel: Connection, module: Step) -> dict[int, str]:
         """A module fails as a whole, so its phrases are tried one by one in a fork that is thrown away."""
@@ -167,6 +189,7 @@ class _Load:
             key=key,
             count=count,
             label="the core" if count == self._plan.core_size else _label(self._plan.steps[count - 1]),
+            ends_file=self._plan.steps[count - 1].ends_file,
             pid=pid,
             started=time.time(),
             seconds=self._clock.spent + (last.seconds if last else 0),
@@ -182,48 +205,9 @@ class _Load:
 
 def _run(toplevel: Connection, step: Step, budget: Budget) -> Reply:
     limit = math.inf if _LOADS_FILES.search(step.text) else _SECONDS_PER_STEP
-    return toplevel.run(step.text, budget, limit)
+    return toplevel.load(step.text, budget, limit)
 
 
 def _label(step: Step) -> str:
     document = step.document
     return str(document.path) if step.phrase is None else document.place(document.starts[step.phrase])
-
-
-def _boot(installation: Installation, empty: Path, budget: Budget) -> Connection:
-    launcher = installation.launcher()
-    command = [str(launcher), *([] if launcher.suffix == ".sh" else ["-init", "../bridge.ml"])]
-    variables = {
-        "HOLLIGHT_DIR": str(installation.folder),
-        "HOL_ML_PATH": "../bridge.ml",
-        "LINE_EDITOR": "env",
-    }
-    ours, theirs = socket.socketpair()
-    toplevel = Connection(ours)
-    # HOL Light looks for its own files in the current folder first, so it starts in an empty one.
-    empty.mkdir(exist_ok=True)
-    # hol.sh does not quote the path that it is given, so it gets a relative one.
-    write_atomically(empty.parent / "bridge.ml", BRIDGE.read_bytes())
-    with tempfile.TemporaryFile() as log:
-        try:
-            with theirs:
-                process = subprocess.Popen(
-                    command,
-                    cwd=empty,
-                    env=os.environ | variables,
-                    stdin=theirs.fileno(),
-                    stdout=log,
-                    stderr=log,
-                    start_new_session=True,
-                )
-            pass_on_priority(process.pid)
-            threading.Thread(target=process.wait, daemon=True).start()
-            toplevel.receive(budget)
-        except (Died, OSError) as error:
-            toplevel.close()
-            log.seek(0)
-            said = " ".join(log.read().decode(errors="replace").split())[-300:] or str(error)
-            raise PremselError(
-                f"HOL Light did not start ({launcher}): {said} To repair it: {INSTALL}"
-            ) from None
-    return toplevel

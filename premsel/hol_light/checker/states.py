@@ -34,6 +34,7 @@ class State:
     count: int
     """The number of steps that it has run."""
     label: str
+    ends_file: bool
     pid: int
     started: float
     """When the process began, which tells it from a later one with its id."""
@@ -53,11 +54,10 @@ class State:
         return None
 
     def memory(self) -> int:
-        """Its share of the pages that it uses, where the system tells that."""
+        """Its share of the pages that it uses. macOS tells only root that, so there it is all of them."""
         with suppress(psutil.Error):
             if process := self.process():
-                use = process.memory_full_info()
-                return int(getattr(use, "pss", use.uss))
+                return int(process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss)
         return 0
 
 
@@ -122,10 +122,17 @@ class States:
                 process.kill()
 
     def trim(self, most_bytes: float, spared: State) -> None:
-        """Stops the states that save least until the rest fit. `spared` and its core are worth any memory."""
+        """Stops the states that save least until the rest fit.
+
+        `spared` is worth any memory. So are its core and the last file's end before it, without which
+        an edit above the goal would load the whole library again.
+        """
         while True:
             states = self.living()
-            others = [state for state in states if state.key not in (spared.key, *spared.ancestors[:1])]
+            lineage = [state for state in states if state.key in (spared.key, *spared.ancestors)]
+            file_ends = sorted((state.count, state.key) for state in lineage if state.ends_file)
+            kept = {spared.key, *spared.ancestors[:1], *(key for _, key in file_ends[-1:])}
+            others = [state for state in states if state.key not in kept]
             if not others or (len(states) <= _MOST_STATES and sum(map(State.memory, states)) <= most_bytes):
                 return
             self.stop(min(others, key=lambda state: self._worth(state, states)))
