@@ -63,3 +63,25 @@ def test_a_provers_proof_teaches_the_facts_that_it_came_from(folder, prover):
         "step",
         "start",
     }
+
+
+def test_the_clauses_that_e_makes_of_a_problem(folder):
+    require(find_program("eprover"), "E")
+    (folder / "a.p").write_text(
+        "fof(a, axiom, ![X]: (p(X) => q(X))). fof(b, axiom, p(c)). fof(g, conjecture, q(c))."
+    )
+    command = [find_program("eprover"), "-s", "--cnf", "--no-preprocessing", "a.p"]
+    (folder / "clauses.p").write_text(subprocess.run(command, capture_output=True, text=True).stdout)
+    (result,) = json_lines(premsel("prove", "clauses.p", "--json"))
+    assert (result["status"], len(result["premises"])) == ("proved", 2)
+
+
+def test_a_step_of_a_derivation_is_not_assumed_and_a_subrole_is_read(goal_in, names_in_scope):
+    text = "fof(a, axiom-local, p). fof(b, plain, q, inference(x, [], [a])). fof(‸g, conjecture, q)."
+    assert names_in_scope(goal_in("a.p", text)) == ["a"]
+
+
+def test_a_let_of_a_tuple_is_refused_by_name(workspace, folder):
+    (folder / "a.p").write_text("tff(g, conjecture, $let([a: $int, b: $int], [a, b] := [1, 2], a = b)).")
+    (problem,) = workspace.document(folder / "a.p").diagnostics
+    assert "Tuples are not supported" in problem.message

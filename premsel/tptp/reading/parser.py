@@ -125,6 +125,9 @@ class _Parser(Cursor):
         if self._peek() not in _ROLES:
             self._fail("a role such as axiom or conjecture")
         role = self._expect(*_ROLES).replace("question", "conjecture")
+        if self._take("-"):
+            # A subrole, as in `axiom-local`, changes nothing in classical logic.
+            self._general()
         self._expect(",")
         if role == "type":
             declaration = self._declaration()
@@ -150,6 +153,9 @@ class _Parser(Cursor):
             source_span = self._span(first, self._next)
             if self._take(","):
                 self._general()
+        elif role == "plain":
+            # It is no step of a derivation. E gives this role to the clauses that it makes of axioms.
+            role = "axiom"
         return Annotated(
             name, role, formula, statement, parents, origin, name_span, formula_span, source_span
         )
@@ -258,6 +264,8 @@ class _Parser(Cursor):
             self._expect("[")
             self._list(self._variable, "]")
             self._expect(":")
+        if self._peek() == "[" or self._tokens[self._next + 1 : self._next + 2] == [","]:
+            self._refuse("Tuples")
         is_bracketed, name = self._take("("), self._name()
         parameters, outer = self._list(self._variable, ")") if self._take("(") else [], self._variables
         self._expect(":=", "=", "<=>")
