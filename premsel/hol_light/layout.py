@@ -19,6 +19,7 @@ from premsel.hol_light.reading.directives import (
     ModuleEnd,
     ModuleStart,
     Open,
+    Signature,
 )
 from premsel.library.document import Document
 from premsel.library.facts import Diagnostic
@@ -189,8 +190,10 @@ class _Walk:
                 self._load(self._open(self._find(directive, document)), once=once, sequel=sequel)
             case ExtendLoadPath(folders):
                 self._files.extend(folders)
-            case ModuleStart(name, is_functor):
-                self._modules.start(name, is_functor)
+            case Signature():
+                self._modules.declare(directive)
+            case ModuleStart():
+                self._modules.start(directive)
             case ModuleEnd():
                 self._modules.end()
             case Open(module, is_exported, alias):

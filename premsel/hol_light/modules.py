@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-Binding = tuple[int, str]
+from premsel.hol_light.reading.directives import ModuleStart, Signature
+from premsel.library.scope import Binding
 
 
 class _Frame(NamedTuple):
-    name: str
-    is_functor: bool
+    header: ModuleStart
     outer_bindings: int
     exports: list[Binding]
 
@@ -17,6 +17,7 @@ class Modules:
         self.bindings: list[Binding] = []
         self._frames: list[_Frame] = []
         self._exports: dict[str, list[Binding]] = {}
+        self._signatures: dict[str, frozenset[str] | None] = {}
 
     @property
     def depth(self) -> int:
@@ -26,29 +27,39 @@ class Modules:
         """Only between files, where no module is open."""
         other = Modules()
         other.bindings, other._exports = list(self.bindings), dict(self._exports)
+        other._signatures = dict(self._signatures)
         return other
 
     def bind(self, run: int) -> bool:
         """Bind a run's names, unless they are in a functor and so have no value yet."""
-        if any(frame.is_functor for frame in self._frames):
+        if any(frame.header.is_functor for frame in self._frames):
             return False
-        self._add([(run, "")], is_exported=True)
+        self._add([Binding(run, "")], is_exported=True)
         return True
 
-    def start(self, name: str, is_functor: bool) -> None:
-        self._frames.append(_Frame(name, is_functor, len(self.bindings), []))
+    def declare(self, signature: Signature) -> None:
+        self._signatures[signature.name] = signature.values
+
+    def start(self, header: ModuleStart) -> None:
+        self._frames.append(_Frame(header, len(self.bindings), []))
 
     def end(self) -> None:
         if self._frames:
-            frame = self._frames.pop()
-            del self.bindings[frame.outer_bindings :]
-            self._define(frame.name, frame.exports)
+            (name, _, signature), outer_bindings, exports = self._frames.pop()
+            del self.bindings[outer_bindings:]
+            listed = self._signatures.get(signature) if isinstance(signature, str) else signature
+            if listed is not None:
+                exports = [member._replace(only=listed) for member in exports]
+            self._define(name, exports)
 
     def open(self, path: str, is_exported: bool, alias: str) -> None:
         outer, _, inner = path.partition(".")
         inner += "." if inner else ""
-        exports = self._exports.get(outer, ())
-        members = [(run, prefix.removeprefix(inner)) for run, prefix in exports if prefix.startswith(inner)]
+        members = [
+            Binding(run, prefix.removeprefix(inner), only)
+            for run, prefix, only in self._exports.get(outer, ())
+            if prefix.startswith(inner)
+        ]
         if alias:
             self._define(alias, members)
         else:
@@ -56,9 +67,11 @@ class Modules:
 
     def _define(self, name: str, members: list[Binding]) -> None:
         if name in self._exports and not self._frames:
-            self.bindings[:] = [binding for binding in self.bindings if not binding[1].startswith(name + ".")]
+            self.bindings[:] = [
+                binding for binding in self.bindings if not binding.prefix.startswith(name + ".")
+            ]
         self._exports[name] = members
-        self._add([(run, f"{name}.{prefix}") for run, prefix in members], is_exported=True)
+        self._add([Binding(run, f"{name}.{prefix}", only) for run, prefix, only in members], is_exported=True)
 
     def _add(self, bindings: list[Binding], is_exported: bool) -> None:
         self.bindings += bindings

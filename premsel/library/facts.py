@@ -23,6 +23,8 @@ class Trait(IntFlag):
     """Not a fact, but a binding that hides any earlier fact of its name."""
     DESCRIBED = 16
     """A checker has said what it is."""
+    SECOND_HAND = 32
+    """It is a fact only in a scope in which something that it cites is one."""
 
 
 class Fact(NamedTuple):

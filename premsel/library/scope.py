@@ -14,6 +14,7 @@ import numpy as np
 from premsel.library.catalogue import Catalogue
 from premsel.library.document import Document
 from premsel.library.facts import Diagnostic, Fact, Trait
+from premsel.library.text import Span
 from premsel.ranking.features import Ints, Mask
 from premsel.ranking.query import Corpus
 
@@ -25,13 +26,22 @@ class Run(NamedTuple):
     numbers: Ints
 
 
+class Binding(NamedTuple):
+    """A run's names are bound with a prefix."""
+
+    run: int
+    prefix: str
+    only: frozenset[str] | None = None
+    """If given, no other names are."""
+
+
 @dataclass
 class Layout:
     """A format's account of what is in scope at one place."""
 
     runs: list[Run] = field(default_factory=list)
-    bindings: list[tuple[int, str]] | None = None
-    """In order, which run's names are bound under which prefix; a later binding hides an earlier.
+    bindings: list[Binding] | None = None
+    """In order: a later binding hides an earlier.
 
     None if names hide nothing and proofs may cite facts that stand later.
     """
@@ -47,13 +57,22 @@ class Layout:
             f"{document.place(span.start)}: {text}" for document, (span, text) in self.diagnostics + unread
         ]
 
+    def problems_of(self, document: Document) -> list[Diagnostic]:
+        """The diagnostics as `document` shows them: those of other files stand at its start."""
+        return [
+            found
+            if source.path == document.path
+            else Diagnostic(Span(0, 0), f"{source.place(found.span.start)}: {found.message}")
+            for source, found in self.diagnostics
+        ]
+
     def before(self, position: int) -> Layout:
         runs = []
         for document, numbers in self.runs:
             if position > 0:
                 runs.append(Run(document, numbers[:position]))
             position -= len(numbers)
-        bindings = self.bindings and [binding for binding in self.bindings if binding[0] < len(runs)]
+        bindings = self.bindings and [binding for binding in self.bindings if binding.run < len(runs)]
         return Layout(runs, bindings, self.documents)
 
 
@@ -99,7 +118,7 @@ class Scope:
         self._name_ids = catalogue.name_ids
         prefixed = {
             (run, prefix): self._prefixed_names(run, prefix, catalogue)
-            for run, prefix in layout.bindings or ()
+            for run, prefix, _ in layout.bindings or ()
             if prefix
         }
         self._tables = tables = catalogue.tables()
@@ -107,7 +126,7 @@ class Scope:
         rows = np.concatenate([tables.names[:0], *(entry.rows[run.numbers] for entry, run in runs)])
         names, positions = tables.names[rows], np.arange(len(rows), dtype=np.int32)
         self.traits = tables.traits[rows]
-        is_fact = self.traits & int(Trait.OTHER_VALUE) == 0
+        is_fact = self._facts_among(rows, names, prefixed)
 
         # Scripts in a closed module cite its facts by names that are no longer bound.
         cited = np.full(tables.name_count, -1, np.int32)
@@ -193,10 +212,37 @@ class Scope:
                 tainted[users[spreads]] = True
         return tainted
 
+    def _facts_among(self, rows: Ints, names: Ints, prefixed: dict[tuple[int, str], Ints]) -> Mask:
+        """A second-hand binding that cites no earlier fact is given the trait of other values."""
+        doubts = self.traits & int(Trait.OTHER_VALUE | Trait.SECOND_HAND)
+        is_fact: Mask = doubts == 0
+        if len(pending := np.flatnonzero(doubts == int(Trait.SECOND_HAND))):
+            first, latest_first = np.full(self._tables.name_count, len(rows)), np.flatnonzero(is_fact)[::-1]
+            first[names[latest_first]] = latest_first
+            for (run, _), ids in prefixed.items():
+                first[ids] = np.arange(self._starts[run], self._starts[run + 1])
+            users, cited = self._tables.written.gather(rows[pending])
+            users = pending[users]
+            while (holds := ~is_fact[users] & (first[cited] < users)).any():
+                if not len(settled := users[holds][is_fact[first[cited[holds]]]]):
+                    break
+                is_fact[settled] = True
+                np.minimum.at(first, names[settled], settled)
+            self.traits[pending[~is_fact[pending]]] |= int(Trait.OTHER_VALUE)
+        return is_fact
+
     def _bind(self, names: Ints, positions: Ints, prefixed: dict[tuple[int, str], Ints]) -> Ints:
         bound = np.full(self._tables.name_count, -1, np.int32)
-        for run, prefix in self.layout.bindings or ():
-            bound[prefixed[run, prefix] if prefix else names[self._slice(run)]] = positions[self._slice(run)]
+        for run, prefix, only in self.layout.bindings or ():
+            ids, places = (
+                prefixed[run, prefix] if prefix else names[self._slice(run)],
+                positions[self._slice(run)],
+            )
+            if only is not None:
+                facts = self._entries[run].facts
+                is_kept = [facts[number].name in only for number in self.layout.runs[run].numbers]
+                ids, places = ids[is_kept], places[is_kept]
+            bound[ids] = places
         return bound
 
     def _prefixed_names(self, run: int, prefix: str, catalogue: Catalogue) -> Ints:
@@ -217,6 +263,6 @@ class Scope:
     @cached_property
     def _prefixes(self) -> dict[int, list[str]]:
         prefixes: dict[int, list[str]] = {}
-        for run, prefix in sorted(self.layout.bindings or (), key=lambda binding: len(binding[1])):
+        for run, prefix, _ in sorted(self.layout.bindings or (), key=lambda binding: len(binding.prefix)):
             prefixes.setdefault(run, []).append(prefix)
         return prefixes

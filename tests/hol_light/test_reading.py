@@ -66,6 +66,12 @@ def test_files_as_users_save_them(variant):
             "let A1 = prove(`p`,\nlet LEMMA = prove(`q`, T) in T THEN\nlet OTHER = prove(`q`, T) in T);;",
             ["A1"],
         ),
+        ("let a = new_definition' `a = T`;; let b_conv = new_definition `b = T`;;", ["a", "b_conv"]),
+        (
+            "let a = define_dart `a = T`;; let b = Old.SET_RULE `x IN UNIV`;; let c = end_itlist CONJ l;;",
+            ["a", "b", "c"],
+        ),
+        ("let FORCE = REPEAT (CHANGED_TAC T);; let ALL1 = LISTED [A1; B1];;", []),
         ("let MAKE = let th = prove(`p`, T) in fun x -> let y = x in SPEC y th;;", []),
         ("let q = '\"' and b = '`';; (* \"*)\" *) let A1 = prove_by_refinement(`p`, [T]);;", ["A1"]),
     ],
@@ -110,3 +116,8 @@ def test_a_theorem_from_the_goal_stack_has_its_statement_citations_and_holes():
     )[0]
     assert (done.name, done.statement, "A1" in done.cited, done.traits) == ("B1", "p", True, Trait.NONE)
     assert (holed.name, holed.traits) == ("C1", Trait.UNFINISHED)
+
+
+def test_a_modules_prove_is_hol_lights_only_if_it_is_given_a_statement():
+    assert [claim.names for claim in HolLight.claims("let a = Base.prove(`p`, T);;")] == [("a",)]
+    assert not HolLight.claims("let b = Solver.prove(clauses, 3);;")

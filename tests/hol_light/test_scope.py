@@ -31,6 +31,21 @@ def theorem(name, script="T"):
         (f"module M = struct {theorem('A')} end;; module M = struct {theorem('B')} end;;", ["M.B"]),
         (f"module F (X:S) = struct {theorem('A')} end;;", []),
         (f"module M = struct {theorem('A')}", ["A"]),
+        (f"module M : sig val A : thm end = struct {theorem('A')} {theorem('B')} end;;", ["M.A"]),
+        (
+            f"module type S = sig val A : thm end;; {theorem('B')}"
+            f"module M : S = struct {theorem('A')} let B = 1;; end;; open M;;",
+            ["B", "A"],
+        ),
+        (f"module M : Unknown.S = struct {theorem('A')} end;;", ["M.A"]),
+        (f"module M = struct {theorem('a')} end;; let b = M.a;; let c = b;;", ["M.a", "b", "c"]),
+        (f"let early = late;; {theorem('late')}", ["late"]),
+        (
+            "let GOAL = `p`;; let SAME = GOAL;; let BOTH = combine GOAL SAME;; let IMP = mk_imp(GOAL, `q`);;",
+            [],
+        ),
+        (f"{theorem('A')} let BOTH = combine A A;; let WRAPPED = H_VAL(MY_STEP);;", ["A", "BOTH"]),
+        ("let ([A1; B1] as PARTS) = (CONJUNCTS o prove)(`p /\\ q`, T);;", ["A1", "B1"]),
     ],
 )
 def test_names_as_they_are_at_the_goal(goal_in, names_in_scope, text, names):
@@ -139,7 +154,7 @@ def test_a_prelude_a_build_order_and_a_projects_own_loaders(folder):
     scope = workspace.library.scope(goal.document, goal.phrase)
     names = ["START", "One.INNER", "EXTRA", "FETCHED", "SKIPPED", "LATER"]
     assert [name for name in names if scope.lookup(name)] == names[:4]
-    assert not workspace.gaps(goal)
+    assert not workspace.scope(goal).layout.gaps()
     # Were `ready` a variable, and not a constant, there would be a counterexample.
     assert workspace.prove(goal, timeout=1).status is Status.FAILED
 

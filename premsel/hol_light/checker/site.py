@@ -39,6 +39,9 @@ class Site:
             edits.append(Edit(keyword, f"(Premsel.last {keyword.of(self._source)})"))
         elif not self._is_hole:
             edits = [Edit(self._proof, f"{self._unended} e({tactic});; ignore(top_thm());;")]
+        else:
+            outer = (binding for binding in bindings(self._code) if not binding.is_local)
+            edits += [Edit(Span(at, at + len(name)), "_") for binding in outer for name, at in binding.names]
         if result := GOAL_RESULT.search(self._code):
             edits.append(Edit(Span(*result.span()), "();;"))
         edits += self._skips

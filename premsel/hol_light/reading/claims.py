@@ -27,10 +27,25 @@ def claims(source: str) -> list[Claim]:
     for hole in HOLE.finditer(code):
         span = Span(*hole.span())
         around = [claim for claim in theorems if claim.proof.touches(span.start)]
-        if around or re.match(r"e\b", code):
-            outer = around[-1] if around else Claim((), "", b"", (), span, span, True)
+        if outer := around[-1] if around else _around_other_hole(source, code, span, bound):
             found.append(outer._replace(heading=(span,), extent=span, proof=span, is_open=True, is_hole=True))
     return found
+
+
+def _around_other_hole(source: str, code: str, hole: Span, bound: list[Binding]) -> Claim | None:
+    """In a lone step, or in a theorem that some function other than `prove` makes of a quotation."""
+    if re.match(r"e\b", code):
+        return Claim((), "", b"", (), hole, hole, True)
+    for binding in bound:
+        if binding.result.touches(hole.start) and not binding.is_local and not binding.is_function:
+            quotation = lexer.QUOTATION.search(code, binding.result.start, hole.start)
+            if quotation and not re.search(r"_TAC\b|\bfun\b", code[binding.result.start : quotation.start()]):
+                names, statement = (
+                    tuple(name for name, _ in binding.names),
+                    tidy(source[slice(*quotation.span())]),
+                )
+                return Claim(names, statement, statement_features(names, statement), (), hole, hole, True)
+    return None
 
 
 def _theorem_claim(source: str, code: str, call: ProveCall, bound: list[Binding]) -> Claim:

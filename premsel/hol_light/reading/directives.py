@@ -10,7 +10,8 @@ STANDARD_LOADERS = ("needs", "loadt", "loads", "#use")
 _MODULE_PATH = rf"{NAME}(?:\.{NAME})*"
 _LOAD = re.compile(rf'(?:let\s+(?:_|\(\))\s*=\s*)?({_MODULE_PATH}|#\s*use)[\s(]*("+)[\s);]*')
 _SOURCE_FILE = re.compile(r".*\.[mh]l")
-_MODULE_START = re.compile(rf"module\s+({NAME})\s*(\()?.*struct", re.S)
+_MODULE_START = re.compile(rf"module\s+({NAME})\s*(?:(\()|:\s*({_MODULE_PATH}))?.*struct", re.S)
+_SIGNATURE = re.compile(rf"module\s+type\s+({NAME})\s*=\s*sig\b")
 _OPEN = re.compile(rf"(open|include)\s+({_MODULE_PATH})[\s;]*")
 _ALIAS = re.compile(rf"module\s+({NAME})\s*=\s*({_MODULE_PATH})[\s;]*")
 
@@ -29,6 +30,13 @@ class ExtendLoadPath(NamedTuple):
 class ModuleStart(NamedTuple):
     name: str
     is_functor: bool
+    signature: str | frozenset[str] | None
+    """Its name, or the values that it lists."""
+
+
+class Signature(NamedTuple):
+    name: str
+    values: frozenset[str] | None
 
 
 class ModuleEnd(NamedTuple):
@@ -43,7 +51,7 @@ class Open(NamedTuple):
     alias: str = ""
 
 
-Directive = Load | ExtendLoadPath | ModuleStart | ModuleEnd | Open
+Directive = Load | ExtendLoadPath | ModuleStart | ModuleEnd | Open | Signature
 
 
 def directive(source: str, code: str) -> Directive | None:
@@ -54,8 +62,11 @@ def directive(source: str, code: str) -> Directive | None:
         return load if load.command in STANDARD_LOADERS or _SOURCE_FILE.fullmatch(load.file) else None
     if re.match(r"load_path\s*:=", code) and "^" not in code and "concat" not in code:
         return ExtendLoadPath(tuple(map(_unescaped, re.findall(STRING, source))))
+    if match := _SIGNATURE.match(code):
+        return Signature(match[1], _values(code))
     if match := _MODULE_START.fullmatch(code):
-        return ModuleStart(match[1], bool(match[2]))
+        named = match[3] and (_values(code) if match[3] == "sig" else match[3])
+        return ModuleStart(match[1], bool(match[2]), named)
     if re.match(r"end\b(?!')", code):
         return ModuleEnd()
     if match := _OPEN.fullmatch(code):
@@ -69,6 +80,15 @@ def files_named(source: str, code: str) -> list[str]:
     """The strings that name source files, outside comments."""
     strings = (_unescaped(source[slice(*match.span())]) for match in re.finditer('"+', code))
     return list(filter(_SOURCE_FILE.fullmatch, strings))
+
+
+def _values(signature: str) -> frozenset[str] | None:
+    """None if it may have more than it lists."""
+    return (
+        None
+        if re.search(r"\binclude\b", signature)
+        else frozenset(re.findall(rf"\bval\s+({NAME})", signature))
+    )
 
 
 def _unescaped(literal: str) -> str:

@@ -13,6 +13,7 @@ from premsel.library.text import Span
 
 STRING = r'"(?:[^"\\]|\\.)*+"'
 NAME = r"[A-Za-z_][\w']*"
+QUOTATION = re.compile(r"`+")
 TACTICALS = ("THEN", "THENL", "THENC", "ORELSE", "ORELSEC", "THEN_TCL", "ORELSE_TCL")
 
 # Every branch starts with a literal, which lets the regex engine skip ahead quickly.

@@ -8,22 +8,23 @@ from premsel.hol_light.reading import lexer
 from premsel.hol_light.reading.claims import interactive_claim
 from premsel.hol_light.reading.directives import directive
 from premsel.hol_light.reading.quotations import conjuncts, statement_features, tidy
-from premsel.hol_light.reading.rules import DEFINES, makes_theorems
+from premsel.hol_light.reading.rules import DEFINES, Guess, makes_theorems
 from premsel.hol_light.reading.syntax import Binding, ProveCall, bindings, prove_calls, too_deep
 from premsel.library.facts import Diagnostic, Fact, Phrase, Trait
 
 QUALIFIED_NAME = re.compile(rf"{lexer.NAME}(?:\.{lexer.NAME})*")
-QUOTATION = re.compile(r"`+")
 
 _BINDS = re.compile(r"let\s+[A-Za-z]")
 _RUNS_LATER_OR_MAYBE = re.compile(r"\b(?:fun|function|try|can|if|match|lazy)\b")
 _STATES_ITS_QUOTATION = re.compile(
-    r"""(?:time\s+)?(?:new_definition|new_basic_definition|define|new_axiom|new_recursive_definition\s+\w+
+    r"""(?:time\s+)?(?:[\w']+\.)*(?:new_definition'*|new_basic_definition|define|new_axiom|new_recursive_definition\s+\w+
         |I?TAUT|(?:MESON|METIS)\s*\[[^\]]*\]|\w+_(?:ARITH|RING|FIELD)|(?:ARITH|SET|NUMBER|INTEGER)_RULE)
         [\s(]*`+[\s)]*""",
     re.X,
 )
 _JUST_PROVES = re.compile(r"(?:time\s+)?|\(\s*(?:CONJ_PAIR|CONJUNCTS)\s+o\s+(?:time\s+)?")
+_BEFORE_A_LIST = re.compile(r"(?:::|\bas)\s*\Z")
+_OTHER_VALUE = int(Trait.OTHER_VALUE | Trait.UNSTATED)
 _NEVER_A_FACT = re.compile(r"\w*_TAC|THENL?|REPEAT")
 
 
@@ -51,11 +52,9 @@ def _read(source: str, code: str) -> Phrase:
         if not binding.is_local:
             facts += _facts(source, code, binding, calls)
             offsets += [offset for _, offset in binding.names]
-            # In `A :: B :: REST` the last name is a list.
-            if binding.names and code[: offsets[-1]].rstrip().endswith("::"):
-                facts[-1] = facts[-1]._replace(
-                    features=b"", cited=(), traits=int(Trait.OTHER_VALUE | Trait.UNSTATED)
-                )
+            # The last name of `A :: B :: REST`, or of `[A; B] as ALL`, is a list.
+            if binding.names and _BEFORE_A_LIST.search(code, max(0, offsets[-1] - 200), offsets[-1]):
+                facts[-1] = facts[-1]._replace(features=b"", cited=(), traits=_OTHER_VALUE)
     if (goal := interactive_claim(source, code)) and goal.names:
         cited, traits = _citations(goal.proof.of(code), has_proof=not goal.is_open)
         facts, offsets = (
@@ -82,15 +81,22 @@ def _read(source: str, code: str) -> Phrase:
 def _facts(source: str, code: str, binding: Binding, calls: list[ProveCall]) -> list[Fact]:
     names, result = [name for name, _ in binding.names], binding.result.of(code)
     call = _own_call(code, binding, calls)
-    if binding.is_function or not names or not (call or makes_theorems(names, result)):
+    states_quotation = _STATES_ITS_QUOTATION.fullmatch(result)
+    has_locals = binding.result != binding.value
+    guess = Guess.YES if call or states_quotation else makes_theorems(names, result, has_locals=has_locals)
+    if binding.is_function or not names or guess is Guess.NO:
         text = tidy(binding.value.of(source)[:200])
-        return [Fact(name, text, b"", (), int(Trait.OTHER_VALUE | Trait.UNSTATED)) for name in names]
+        return [Fact(name, text, b"", (), _OTHER_VALUE) for name in names]
     cited, traits = _citations(binding.value.of(code), has_proof=not call or bool(call.script.of(code)))
     if not call and DEFINES.search(result):
         traits |= Trait.DEFINITION
+    if guess is Guess.IF_IT_CITES_A_FACT:
+        traits |= Trait.SECOND_HAND
     stating = call.statement if call else binding.result
-    quoted = " ".join(tidy(source[slice(*match.span())]) for match in QUOTATION.finditer(code, *stating))
-    is_stated = QUOTATION.fullmatch(stating.of(code)) if call else _STATES_ITS_QUOTATION.fullmatch(result)
+    quoted = " ".join(
+        tidy(source[slice(*match.span())]) for match in lexer.QUOTATION.finditer(code, *stating)
+    )
+    is_stated = lexer.QUOTATION.fullmatch(stating.of(code)) if call else states_quotation
     if is_stated and (statements := conjuncts(quoted, len(names)) if len(names) > 1 else [quoted]):
         return [
             Fact(name, statement, statement_features([name], statement), cited, int(traits))

@@ -1,8 +1,9 @@
 """Guesses from its text alone whether an expression makes theorems. The checker corrects mistakes."""
 
 import re
+from enum import IntEnum
 
-from premsel.hol_light.reading.lexer import NAME
+from premsel.hol_light.reading.lexer import NAME, TACTICALS
 from premsel.hol_light.reading.syntax import atoms
 
 _ARITIES = {
@@ -28,52 +29,82 @@ _MAKES_SEVERAL = re.compile(
     r"G?CONJUNCTS|CONJ_PAIR|map|new_basic_type_definition|define_(quotient_)?type(_raw)?|new_\w*inductive\w*"
 )
 _TAKES_THEOREM_LIST = re.compile(r"\w*(REWRITE|SIMP)_RULE")
-_LIBRARY_RULE = re.compile(r"[A-Z0-9_]*(_RULE|_THM|_ARITH|_RING|_FIELD|_PROPERTY)|\w*_definition")
+_LIBRARY_RULE = re.compile(r"(?:[A-Z0-9_]*(_RULE|_THM|_ARITH|_RING|_FIELD|_PROPERTY)|RULE|\w*_definition)'*")
+_PROVES_OR_DEFINES = re.compile(r"(?:\w*prove|define|new_?def)[\w']*")
+_MAKES_SOMETHING_ELSE = re.compile(r"(?:list_)?mk_\w+|concl|ref|REPEAT|TRY|\w*_(?:TAC|THEN)")
+_NOT_IN_A_THEOREM = {"o", "fun", "function", *TACTICALS}
 _NOT_A_THEOREM = re.compile(r"\w*CONV|[A-Z0-9_]*_(TAC|RULE|THEN|G?TCL|ARITH)'*|\w*_(tm|ty|tac|conv|fn|rule)")
 _THEOREM_NAME = re.compile(r"(?:\w+\.)*[A-Z][A-Z0-9_']+\w*")
 DEFINES = re.compile(r"\b(?:define\w*|new_\w*definition|new_specification|new_inductive_set)\b")
 
 
-def makes_theorems(names: list[str], code: str) -> bool:
+class Guess(IntEnum):
+    NO = 0
+    IF_IT_CITES_A_FACT = 1
+    """It is another name for something, or comes from a function that we do not know."""
+    YES = 2
+
+
+def makes_theorems(names: list[str], code: str, *, has_locals: bool) -> Guess:
     """Whether binding `names` to the expression `code` makes each of them a theorem."""
     if any(map(_is_rule, names)):
-        return False
-    return _yields(atoms(code), len(names) > 1, any(map(_THEOREM_NAME.fullmatch, names)))
+        return Guess.NO
+    named_like_theorem = any(map(_THEOREM_NAME.fullmatch, names))
+    guess = _yields(atoms(code), len(names) > 1, named_like_theorem)
+    if guess is Guess.IF_IT_CITES_A_FACT and has_locals:
+        # What local bindings cite says little about the result.
+        return Guess.YES if named_like_theorem and "fun" not in re.findall(NAME, code) else Guess.NO
+    return guess
 
 
 def _is_rule(name: str) -> bool:
+    name = name.rpartition(".")[2]
     return name in _ARITY or _NOT_A_THEOREM.fullmatch(name) is not None
 
 
-def _yields(parts: list[str], wants_several: bool, named_like_theorem: bool, depth: int = 0) -> bool:
+def _yields(parts: list[str], wants_several: bool, named_like_theorem: bool, depth: int = 0) -> Guess:
     if parts[:1] == ["time"]:
         parts = parts[1:]
     if not parts or depth > 8:
-        return False
+        return Guess.NO
     if "," in parts:
-        return wants_several and _yields(parts[: parts.index(",")], False, named_like_theorem, depth + 1)
-    if not all(re.match(r"""[\w`"(\[]""", part) for part in parts) or {"o", "fun", "function"} & set(parts):
-        return False
-    head, arguments = parts[0], parts[1:]
-    if (unqualified := head.rpartition(".")[2]) in _ARITY:
-        head = unqualified
+        first = parts[: parts.index(",")]
+        return _yields(first, False, named_like_theorem, depth + 1) if wants_several else Guess.NO
+    if not all(re.match(r"""[\w`"(\[]""", part) for part in parts) or _NOT_IN_A_THEOREM & set(parts):
+        return Guess.NO
+    head, *arguments = parts
     if head.startswith("("):
         inner = atoms(head[1:-1])
-        if "o" in inner:
+        if "THENC" in inner:
+            inner = ["_CONV"]
+        elif "o" in inner:
             # (f o g) x is f applied to something.
             inner, arguments = inner[: inner.index("o")], arguments[:1]
         return _yields(inner + arguments, wants_several, named_like_theorem, depth + 1)
+    if not re.fullmatch(NAME, head := head.rpartition(".")[2]):
+        return Guess.NO
+    if not arguments:
+        return Guess.NO if wants_several or _is_rule(head) else Guess.IF_IT_CITES_A_FACT
+    if (is_theorem := _known_result(head, arguments, wants_several)) is not None:
+        return Guess.YES if is_theorem else Guess.NO
+    # Given just a list, a function is as likely to return a list or a tactic.
+    if not named_like_theorem or (len(arguments) == 1 and arguments[0].startswith("[")):
+        return Guess.NO
+    return Guess.YES if "`" in "".join(arguments) else Guess.IF_IT_CITES_A_FACT
+
+
+def _known_result(head: str, arguments: list[str], wants_several: bool) -> bool | None:
     if _MAKES_SEVERAL.fullmatch(head) and not wants_several:
         return False
     if head in _ARITY or _TAKES_THEOREM_LIST.fullmatch(head):
         return len(arguments) >= _ARITY.get(head, 2)
-    if not arguments:
-        return named_like_theorem and bool(_THEOREM_NAME.fullmatch(head)) and not _is_rule(head)
-    if _is_rule(arguments[-1]) or arguments[-1].startswith("(fun"):
+    if head == "end_itlist" and arguments[0] == "CONJ":
+        return len(arguments) == 2
+    last = arguments[-1]
+    if _MAKES_SOMETHING_ELSE.fullmatch(head) or _is_rule(last) or last.startswith("(fun"):
         return False
     if head.endswith("_CONV"):
-        return arguments[-1].startswith("`")
+        return last.startswith("`")
     if _LIBRARY_RULE.fullmatch(head):
-        return not arguments[-1].startswith("[")
-    is_function = re.fullmatch(NAME, head) and not head.endswith(("_TAC", "_THEN")) and head != "ref"
-    return bool(named_like_theorem and is_function and not {"THEN", "THENL", "THENC", "ORELSE"} & set(parts))
+        return not last.startswith("[")
+    return True if _PROVES_OR_DEFINES.fullmatch(head) and "`" in last else None

@@ -16,7 +16,8 @@ from premsel.library.text import MAX_NESTING, Span
 _LET_WORDS = re.compile(r"(?:let(?<![\w']let)|in(?<![\w']in)|and(?<![\w']and))(?![\w'])")
 _BRACKETS = re.compile(r"[()\[\]]")
 _BRACKETS_AND_COMMAS = re.compile(r"[()\[\],]")
-_PROVE = re.compile(r"prove(?<![\w'.]prove)(_by_refinement)?\s*(?:\)\s*)?\(")
+_PROVE = re.compile(r"prove(?<![\w']prove)(_by_refinement)?\s*(?:\)\s*)?\(")
+_QUALIFIER = re.compile(r"(?:[A-Z][\w']*\.)*$")
 _BEING_DEFINED = re.compile(r"\b(?:let|rec|and)\s+$")
 _ATOM = re.compile(rf"""\s*({NAME}(?:\.{NAME})*|`+|"+|\d+|[(\[]|;;|[^\w\s()\[\]`"]+|\S)""")
 _TYPE_ANNOTATION = re.compile(r"(?<!:):(?!:)[^=]*")
@@ -85,7 +86,7 @@ def bindings(code: str) -> list[Binding]:
 
 def prove_calls(code: str) -> Iterator[ProveCall]:
     for match in _PROVE.finditer(code):
-        if _BEING_DEFINED.search(code, max(0, match.start() - 20), match.start()):
+        if (start := _keyword_start(code, match)) is None:
             continue
         depth, comma, close = 0, None, None
         for bracket in _BRACKETS_AND_COMMAS.finditer(code, match.end()):
@@ -97,12 +98,23 @@ def prove_calls(code: str) -> Iterator[ProveCall]:
             if depth < 0:
                 break
         end = len(code.rstrip().removesuffix(";;")) if close is None else close
-        keyword = Span(match.start(), match.end(1) if match[1] else match.start() + len("prove"))
+        keyword = Span(start, match.end(1) if match[1] else match.start() + len("prove"))
         if comma is not None:
             statement, script = trimmed(code, match.end(), comma), trimmed(code, comma + 1, end)
             yield ProveCall(keyword, statement, script, close is not None, bool(match[1]))
         elif depth >= 0 and (statement := trimmed(code, match.end(), end)).of(code).startswith("`"):
             yield ProveCall(keyword, statement, Span(end, end), False, bool(match[1]))
+
+
+def _keyword_start(code: str, match: re.Match[str]) -> int | None:
+    """With the module that qualifies it. None if this is not a call that proves a theorem."""
+    start = match.start()
+    if code[start - 1 : start] != ".":
+        return None if _BEING_DEFINED.search(code, max(0, start - 20), start) else start
+    qualifier = _QUALIFIER.search(code, max(0, start - 100), start)
+    # Many a module has a `prove` that is not HOL Light's.
+    proves_theorem = match[1] or code[match.end() : match.end() + 200].lstrip().startswith("`")
+    return qualifier.start() if qualifier and qualifier[0] and proves_theorem else None
 
 
 def closing_bracket(code: str, inside: int) -> int | None:
