@@ -73,17 +73,19 @@ class Workspace:
         path = real_path(path)
         return self.library.index(path, assume_solved=deps is not None and path.is_relative_to(deps))
 
+    def scope(self, goal: Goal) -> Scope:
+        return self.library.scope(goal.document, goal.phrase)
+
     def scope_at_end(self, document: Document) -> Scope:
         return self.library.scope(document, len(document.phrases))
 
     def diagnostics(self, document: Document) -> list[Diagnostic]:
-        """What cannot be read or found, and the phrases that failed when a checker last loaded them."""
-        found = document.diagnostics + self._notes.failures(document)
-        for source, (span, message) in self.library.layout(document, len(document.phrases)).diagnostics:
-            if source.path != document.path:
-                span, message = Span(0, 0), f"{source.place(span.start)}: {message}"
-            found.append(Diagnostic(span, message))
-        return found
+        layout = self.library.layout(document, len(document.phrases))
+        return self.own_diagnostics(document) + layout.problems_of(document)
+
+    def own_diagnostics(self, document: Document) -> list[Diagnostic]:
+        """What cannot be read, and the phrases that failed when a checker last loaded them."""
+        return document.diagnostics + self._notes.failures(document)
 
     # Goals
 
@@ -136,9 +138,10 @@ class Workspace:
     # Premises
 
     def suggest(
-        self, goal: Goal, count: int | None = None, subgoal: Subgoal | None = None
+        self, goal: Goal, count: int | None = None, subgoal: Subgoal | None = None, scope: Scope | None = None
     ) -> list[Suggestion]:
-        scope = self.library.scope(goal.document, goal.phrase)
+        """`scope` is the goal's, for a caller that has it already."""
+        scope = self.scope(goal) if scope is None else scope
         features = subgoal.features if subgoal else self.features(goal)
         statement, compare = (
             subgoal.text if subgoal else goal.claim.statement,
@@ -169,10 +172,6 @@ class Workspace:
             features = goals.goal_stating(self.library, statement, name).claim.features
         found = suggestions(self.library, scope, features, similarity, count + bool(premise))
         return sorted(found, key=lambda entry: entry.premise != premise)[:count]
-
-    def gaps(self, goal: Goal) -> list[str]:
-        """Why facts may be missing from a goal's scope."""
-        return self.library.layout(goal.document, goal.phrase).gaps()
 
     def fact_at(self, document: Document, offset: int) -> tuple[Premise, Span] | None:
         """The fact that the name at `offset` means or binds."""

@@ -28,11 +28,12 @@ def suggest(
         for name in common.goal_names(goals, listing):
             try:
                 for label, goal in common.find_goals(workspace, name, statement):
-                    for gap in workspace.gaps(goal):
+                    scope = workspace.scope(goal)
+                    for gap in scope.layout.gaps():
                         if gap not in warned:
                             warned.add(gap)
                             common.complain(gap)
-                    (_print_json if json else _print_table)(label, workspace.suggest(goal))
+                    (_print_json if json else _print_table)(label, workspace.suggest(goal, scope=scope))
             except PremselError as error:
                 status = common.BAD_INPUT
                 common.complain(str(error))

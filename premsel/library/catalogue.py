@@ -48,7 +48,9 @@ class Catalogue:
         self._facts_named: defaultdict[str, list[Fact]] = defaultdict(list)
         self.name_ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._index = FeatureIndex()
-        self._names, self._traits = Column(), Column()
+        self._names, self._traits, self._holders = Column(), Column(), Column()
+        self.fact_count = 0
+        """The distinct facts that some document holds."""
         self._written, self._trained_on = Ragged(), Ragged()
 
     def __len__(self) -> int:
@@ -67,6 +69,7 @@ class Catalogue:
             self._index.add([fact.features for fact in new])
             self._names.extend(self.ids(fact.name for fact in new))
             self._traits.extend([fact.traits for fact in new])
+            self._holders.extend([0] * len(new))
             self._written.append(*(written := self._lists(map(self.written_premises, new))))
             is_same = self._known.training != "atp" and not any(
                 fact.identity in self._known.learned for fact in new
@@ -74,9 +77,16 @@ class Catalogue:
             self._trained_on.append(*(written if is_same else self._lists(map(self._training_premises, new))))
         return np.array(rows, np.int32)
 
-    def count_facts(self, rows: Ints) -> int:
-        is_listed = np.bincount(rows, minlength=len(self)) > 0
-        return int(np.count_nonzero(is_listed & (self._traits.view & int(Trait.OTHER_VALUE) == 0)))
+    def hold(self, rows: Ints, change: int) -> None:
+        """One more document has these rows, or with -1 one fewer."""
+        rows, holders = np.unique(rows), self._holders.view
+        facts = rows[self._traits.view[rows] & int(Trait.OTHER_VALUE) == 0]
+        before = np.count_nonzero(holders[facts])
+        holders[rows] += change
+        self.fact_count += int(np.count_nonzero(holders[facts]) - before)
+
+    def count_held(self) -> int:
+        return int(np.count_nonzero(self._holders.view))
 
     def ids(self, names: Iterable[str]) -> list[int]:
         return list(map(self.name_ids.__getitem__, names))

@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from premsel.errors import PremselError
 from premsel.library.cache import Cache
 from premsel.library.catalogue import Catalogue, Identity
@@ -116,11 +114,16 @@ class Library:
             self._catalogue.proofs_changed(self.proofs.refresh())
             return Scope(layout, self._catalogue, self._entry)
 
+    def catalogue(self, document: Document) -> None:
+        """Takes in a new version's facts ahead of the next scope."""
+        with self._lock:
+            self._sweep()
+            self._entry(document)
+
+    @property
     def fact_count(self) -> int:
         """The number of distinct facts in the scopes that have been asked for."""
-        with self._lock:
-            rows = [entry.rows for _, entry in self._entries.values()]
-            return self._catalogue.count_facts(np.concatenate(rows)) if rows else 0
+        return self._catalogue.fact_count
 
     def learned(self) -> set[Identity]:
         """The facts of which premsel has found a proof."""
@@ -150,7 +153,7 @@ class Library:
                 }
                 self._descriptions[path] = current
                 self.cache.put(current, "descriptions", str(path))
-                self._entries.pop(path, None)
+                self._drop_entry(path)
 
     def _read(self, path: Path, text: str, reader: Format) -> Document:
         if (cached := self.cache.get(reader.name, text)) is not None:
@@ -168,20 +171,26 @@ class Library:
         known = self._entries.get(document.path)
         if known is None or known[0] is not document:
             facts = list(_described(document.facts, self._descriptions_of(document.path)))
-            known = self._entries[document.path] = document, Entry(facts, self._catalogue.rows(facts), {})
+            known = document, Entry(facts, self._catalogue.rows(facts), {})
+            self._catalogue.hold(known[1].rows, 1)
+            self._drop_entry(document.path)
+            self._entries[document.path] = known
         return known[1]
+
+    def _drop_entry(self, path: Path) -> None:
+        if known := self._entries.pop(path, None):
+            self._catalogue.hold(known[1].rows, -1)
 
     def _sweep(self) -> None:
         """Start a new catalogue once most rows belong to old versions. Growth pays for the check."""
         if len(self._catalogue) < self._sweep_at:
             return
-        self._entries = {path: known for path, known in self._entries.items() if path in self._versions}
-        live = np.zeros(len(self._catalogue), np.bool_)
-        for _, entry in self._entries.values():
-            live[entry.rows] = True
-        if 2 * live.sum() < len(live):
+        for path in self._entries.keys() - self._versions.keys():
+            self._drop_entry(path)
+        live = self._catalogue.count_held()
+        if 2 * live < len(self._catalogue):
             self._catalogue, self._entries = Catalogue(self.proofs.known), {}
-        self._sweep_at = max(len(self._catalogue), int(live.sum())) * 3 // 2 + _SPARE_ROWS
+        self._sweep_at = max(len(self._catalogue), live) * 3 // 2 + _SPARE_ROWS
 
 
 def _stamp(path: Path) -> object:
@@ -194,6 +203,7 @@ def _stamp(path: Path) -> object:
 
 def _described(facts: Iterable[Fact], descriptions: Mapping[Identity, Description]) -> Iterator[Fact]:
     other, described = int(Trait.OTHER_VALUE), int(Trait.DESCRIBED)
+    doubts = other | int(Trait.SECOND_HAND)
     for fact in facts:
         description = descriptions.get(fact.identity)
         if description is None:
@@ -201,5 +211,5 @@ def _described(facts: Iterable[Fact], descriptions: Mapping[Identity, Descriptio
         elif description.statement is None:
             yield Fact(fact.name, fact.statement, b"", (), fact.traits | other | described)
         else:
-            features = description.features
-            yield Fact(fact.name, fact.statement, features, fact.cited, fact.traits & ~other | described)
+            traits = fact.traits & ~doubts | described
+            yield Fact(fact.name, fact.statement, description.features, fact.cited, traits)

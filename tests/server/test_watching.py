@@ -3,7 +3,7 @@ import subprocess
 
 from lsprotocol import types
 
-from tests.server.editor import editor_on
+from tests.server.editor import editor_on, full_capabilities
 
 NEW = "fof(fresh, axiom, ![A, B]: subset(power(meet(A, B)), power(B))).\n"
 
@@ -87,3 +87,26 @@ async def test_settings_are_reread_and_bad_ones_are_named(folder):
         (folder / "premsel.toml").write_text("suggestions = 2")
         await editor.until(lambda: not editor.diagnostics("powerset.p"))
         assert len(await editor.premises("powerset.p", "power_of_meet")) == 2
+
+
+async def test_a_missing_include_is_diagnosed_as_it_is_typed_and_moves_with_its_line(editor):
+    def lines():
+        return [entry.range.start.line for entry in editor.client.diagnostics.get(editor.uri("a.p"), ())]
+
+    editor.open("a.p", "include('sets.ax').\nfof(goal, conjecture, p).")
+    await editor.hover("a.p", "goal")
+    editor.type("a.p", "sets", "other")
+    await editor.until(lambda: lines() == [0])
+    editor.type("a.p", "include", "\n\ninclude")
+    await editor.until(lambda: lines() == [2])
+    editor.type("a.p", "other", "sets")
+    await editor.until(lambda: not lines())
+
+
+async def test_the_count_of_facts_follows_edits(folder):
+    async with editor_on(folder, capabilities=full_capabilities(experimental={"premsel": True})) as editor:
+        editor.open("a.p", "fof(one, axiom, p).")
+        for count, old, new in ((2, "fof", "fof(two, axiom, q). fof"), (1, "fof(two, axiom, q).", "")):
+            await editor.until(lambda before=3 - count: editor.events and editor.events[-1].facts == before)
+            editor.type("a.p", old, new)
+            await editor.until(lambda count=count: editor.events[-1].facts == count)

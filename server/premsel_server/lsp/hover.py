@@ -11,7 +11,8 @@ def register(server: PremselServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
         formats = server.supports("text_document.hover.content_format") or ()
-        markup = Markdown() if types.MarkupKind.Markdown in formats else Plain()
+        # The client lists them in its order of preference.
+        markup = Markdown() if types.MarkupKind.Markdown in formats[:1] else Plain()
         return await server.answer(
             params.text_document.uri, lambda view: _hover(view, params.position, markup)
         )
@@ -39,13 +40,13 @@ def _premises(view: View, goal: Goal, markup: Plain) -> list[str]:
     if not subgoals:
         title = f"Premises for {goal.name}" if goal.name else "Premises"
         return [markup.heading(title), markup.suggestions(workspace.suggest(goal))]
-    count = max(workspace.settings.suggestions // len(subgoals), 4)
+    count, scope = max(workspace.settings.suggestions // len(subgoals), 4), workspace.scope(goal)
     return [
         paragraph
         for number, subgoal in enumerate(subgoals, 1)
         for paragraph in (
             markup.heading(f"Subgoal {number} of {len(subgoals)}"),
             markup.block(subgoal.text, workspace.format_of(view.document).language),
-            markup.suggestions(workspace.suggest(goal, count, subgoal)),
+            markup.suggestions(workspace.suggest(goal, count, subgoal, scope)),
         )
     ]

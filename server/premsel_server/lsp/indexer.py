@@ -18,6 +18,7 @@ from premsel.errors import PremselError
 from premsel.library.library import Library
 from premsel.settings import FILE_NAME
 from premsel_server.lsp.adapter import Adapter
+from premsel_server.lsp.diagnostics import Diagnostics
 from premsel_server.lsp.learner import Learner
 from premsel_server.lsp.progress import Progress
 
@@ -36,9 +37,9 @@ class Indexer:
         self._server = server
         self._wake = threading.Event()
         self._changes: deque[tuple[Path, bool]] = deque()
-        self._buffers_changed = False
+        self._buffers_changed = self._files_changed = False
         self._requests: list[None] = []
-        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._diagnostics = Diagnostics(server, self._wait_for_requests)
         self._complaint = ""
         self._adapter, self._learner = Adapter(), Learner()
         self._proof_counts: dict[Path, int] = {}
@@ -51,9 +52,10 @@ class Indexer:
     def rescan(self) -> None:
         for folder in self._server.projects.folders:
             self._path_changed(folder, True)
-        self.check_buffers()
+        self.check_buffers(with_scopes=True)
 
-    def check_buffers(self) -> None:
+    def check_buffers(self, *, with_scopes: bool = False) -> None:
+        self._files_changed |= with_scopes
         self._buffers_changed = True
         self._wake.set()
 
@@ -109,7 +111,7 @@ class Indexer:
             inside = [path.relative_to(folder) for folder in projects.folders if path.is_relative_to(folder)]
             if inside and all(any(map(Library.is_skipped, relative.parts)) for relative in inside):
                 continue
-            self._buffers_changed = True
+            self._buffers_changed = self._files_changed = True
             if path.name == FILE_NAME or any(path == known.settings.deps for known in projects.workspaces()):
                 projects.reset()
                 self.rescan()
@@ -151,15 +153,11 @@ class Indexer:
         if not self._buffers_changed:
             return
         self._buffers_changed = False
-        current = {}
-        for path, buffer in list(self._server.projects.buffers.items()):
-            self._wait_for_requests()
-            current[buffer.uri] = self._diagnose(path)
-        for uri in {*current, *self._published}:
-            if current.get(uri) != self._published.get(uri):
-                params = types.PublishDiagnosticsParams(uri, current.get(uri, []))
-                self._server.soon(self._server.text_document_publish_diagnostics, params)
-        self._published = current
+        files_changed, self._files_changed = self._files_changed, False
+        if self._diagnostics.publish(files_changed=files_changed):
+            self._watch_files_in_use()
+
+    def _watch_files_in_use(self) -> None:
         for workspace in self._server.projects.workspaces():
             deps = workspace.settings.deps
             for folder in {
@@ -168,26 +166,13 @@ class Indexer:
                 if not any(folder.is_relative_to(root) for root in self._server.projects.folders):
                     self._watcher.watch(folder, recursive=False)
 
-    def _diagnose(self, path: Path) -> list[types.Diagnostic]:
-        try:
-            workspace, document, positions = self._server.view(path)
-            found = [(positions.range(span), message) for span, message in workspace.diagnostics(document)]
-            # Catalogue the file's scope now, so that the next hover finds it ready.
-            workspace.scope_at_end(document)
-        except PremselError as error:
-            found = [(types.Range(types.Position(0, 0), types.Position(0, 0)), str(error))]
-        return [
-            types.Diagnostic(place, text, types.DiagnosticSeverity.Error, source="premsel")
-            for place, text in found
-        ]
-
     def _wait_for_requests(self) -> None:
         for _ in range(100):
             if self._requests:
                 time.sleep(0.005)
 
     def _set_status(self, *, indexing: bool) -> None:
-        facts = sum(workspace.library.fact_count() for workspace in self._server.projects.workspaces())
+        facts = sum(workspace.library.fact_count for workspace in self._server.projects.workspaces())
         if (status := {"indexing": indexing, "facts": facts}) != self.status:
             self.status = dict(status)
             self._server.notify_extension(STATUS, self.status)

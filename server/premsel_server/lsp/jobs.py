@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -73,7 +73,6 @@ class Jobs:
         self._server, self._editor = server, Editor(server)
         self._numbers, self._offer_numbers = count(1), count(1)
         self._turn = asyncio.Lock()
-        self._tasks: set[asyncio.Task[None]] = set()
         self.running: dict[int, Job] = {}
         self.offers: dict[int, Offer] = {}
 
@@ -101,7 +100,7 @@ class Jobs:
                 return {"job": other.number}
         job.number = next(self._numbers)
         self.running[job.number] = job
-        self._spawn(self._run(job))
+        self._server.spawn(self._run(job))
         return {"job": job.number}
 
     def cancel(self, number: int) -> None:
@@ -115,14 +114,9 @@ class Jobs:
     def accept(self, number: int) -> None:
         if offer := self.offers.pop(number, None):
             proof = offer.proof
-            self._spawn(
+            self._server.spawn(
                 self._editor.apply({offer.goal: replace(offer.result, proof=proof, premises=proof.premises)})
             )
-
-    def _spawn(self, work: Coroutine[Any, Any, Any]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def _run(self, job: Job) -> None:
         progress = Progress(self._server, job.title, job.budget.cancel)
@@ -141,7 +135,7 @@ class Jobs:
             del self.running[job.number]
             progress.end("cancelled" if job.budget.over else "")
             self._notify(job, "end", cancelled=job.budget.over)
-            self._server.indexer.check_buffers()
+            self._server.indexer.check_buffers(with_scopes=True)
 
     def _attempt(self, job: Job, goal: Goal, progress: Progress) -> tuple[Goal, Result]:
         from premsel.hammer.session import Observer

@@ -21,12 +21,10 @@ def main() -> None:
     )
     # A request takes the interpreter back from the indexer many times, each time after this long.
     sys.setswitchinterval(0.0005)
-    server, status = create_server(), 0
+    server = create_server()
     try:
         server.start_io()
-    except SystemExit as leaving:
-        status = 1 if leaving.code else 0
     finally:
         server.jobs.cancel_all()
         # Threads may be busy reading; provers and attempts end by themselves when we are gone.
-        os._exit(status)
+        os._exit(0 if server.is_shut_down else 1)

@@ -38,7 +38,7 @@ def _premises(view: View, position: types.Position) -> dict[str, object] | None:
     workspace, document, positions = view
     if (goal := workspace.goal_around(document, positions.offset(position))) is None:
         return None
-    spell = workspace.format_of(document).spell
+    spell, scope = workspace.format_of(document).spell, workspace.scope(goal)
 
     def entry(suggestion: Suggestion) -> dict[str, object]:
         premise = suggestion.premise
@@ -48,7 +48,7 @@ def _premises(view: View, position: types.Position) -> dict[str, object] | None:
     subgoals = [
         {
             "statement": subgoal.text if subgoal else goal.claim.statement,
-            "premises": list(map(entry, workspace.suggest(goal, subgoal=subgoal))),
+            "premises": list(map(entry, workspace.suggest(goal, subgoal=subgoal, scope=scope))),
         }
         for subgoal in known or [None]
     ]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 if TYPE_CHECKING:
     from premsel_server.lsp.server import PremselServer
@@ -28,7 +29,7 @@ class Progress:
         self._latest: tuple[str, int | None] = "", None
         self._reported_at = 0.0
         if server.supports("window.work_done_progress"):
-            server.soon(self._bars.create, self._token, self._begin)
+            server.soon(lambda: server.spawn(self._begin()))
 
     def report(self, message: str, share: float | None = None) -> None:
         self._latest = message, None if share is None else int(100 * share)
@@ -40,7 +41,12 @@ class Progress:
         self._latest = message, None
         self._server.soon(self._end)
 
-    def _begin(self, *_reply: object) -> None:
+    async def _begin(self) -> None:
+        try:
+            await self._bars.create_async(self._token)
+        except JsonRpcException:
+            # The client has declined this bar.
+            return
         message, percentage = self._latest
         begin = types.WorkDoneProgressBegin(
             title=self._title, cancellable=bool(self._on_cancel), message=message, percentage=percentage

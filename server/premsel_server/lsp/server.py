@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Coroutine, Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
@@ -35,6 +36,18 @@ class View(NamedTuple):
 
 
 class _Protocol(LanguageServerProtocol):
+    _has_begun = False
+
+    def handle_message(self, message: Any) -> None:
+        """LSP prescribes errors for requests that come too early or too late. pygls gives other answers."""
+        method = getattr(message, "method", types.EXIT)
+        self._has_begun |= method == types.INITIALIZE
+        if method == types.EXIT or (self._has_begun and not self._shutdown):
+            super().handle_message(message)
+        elif hasattr(message, "id"):
+            refusal = JsonRpcInvalidRequest() if self._shutdown else JsonRpcServerNotInitialized()
+            self._send_response(message.id, error=refusal.to_response_error())
+
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(
         self, params: types.DidChangeTextDocumentParams
@@ -51,6 +64,7 @@ class PremselServer(LanguageServer):
         self.projects = Projects()
         self.indexer = Indexer(self)
         self.jobs = Jobs(self)
+        self._tasks: set[asyncio.Task[None]] = set()
         self.is_trusted = True
         self.learns = False
         self.is_shut_down = False
@@ -102,6 +116,12 @@ class PremselServer(LanguageServer):
 
         if not self.loop.is_closed():
             self.loop.call_soon_threadsafe(act)
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        """On the event loop, which itself keeps no task alive."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def notify_extension(self, method: str, params: object) -> None:
         if self.has_extensions:

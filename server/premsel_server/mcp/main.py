@@ -1,12 +1,16 @@
 """`premsel-mcp`: the MCP server, on standard input and output."""
 
 import sys
-from importlib.util import find_spec
+
+from premsel.errors import PremselError
+from premsel.programs import require_extra
 
 
 def main() -> None:
-    if find_spec("mcp") is None:
-        sys.exit("premsel-mcp needs the `mcp` extra. In premsel's folder, run: pip install '.[mcp]'")
+    try:
+        require_extra("mcp", "mcp", "premsel-mcp")
+    except PremselError as error:
+        sys.exit(str(error))
     from premsel_server.mcp.tools import create_server
 
     create_server().run("stdio")

@@ -65,11 +65,11 @@ def create_server() -> MCPServer:
         """List the facts in scope that are most likely to help prove a goal. Fast; executes nothing."""
 
         def suggest(workspace: Workspace) -> dict[str, Any]:
-            goals = workspace.goals(goal, statement)
-            found = [
-                {"goal": label, "premises": _brief(workspace.suggest(one, count))} for label, one in goals
-            ]
-            gaps = workspace.gaps(goals[0][1])[:3] if goals else []
+            found, gaps = [], list[str]()
+            for label, one in workspace.goals(goal, statement):
+                scope = workspace.scope(one)
+                found.append({"goal": label, "premises": _brief(workspace.suggest(one, count, scope=scope))})
+                gaps = gaps or scope.layout.gaps()[:3]
             return {"goals": found, **({"warnings": gaps} if gaps else {})}
 
         return await answer(suggest)
