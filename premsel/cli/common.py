@@ -15,7 +15,7 @@ import typer
 from premsel.errors import PremselError
 from premsel.library.document import Goal
 from premsel.library.format import Tracker
-from premsel.library.text import printable, read_text
+from premsel.library.text import printable, read_listing
 from premsel.settings import Settings
 from premsel.workspace import Workspace
 
@@ -72,7 +72,7 @@ def open_workspace(deps: Path | None = None, **options: object) -> Iterator[Work
 def goal_names(names: list[str] | None, listing: Path | None) -> list[str]:
     if not names and listing is None:
         raise PremselError("Name a goal: FILE:NAME, FILE:LINE or FILE, or give a list with --goals.")
-    lines = read_text(listing, any_file=True).removeprefix("\ufeff").splitlines() if listing else []
+    lines = read_listing(listing, any_file=True).splitlines() if listing else []
     return [*(names or ()), *filter(None, map(str.strip, lines))]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -12,6 +11,7 @@ import typer
 from premsel.cli import common
 from premsel.errors import PremselError
 from premsel.library.document import Goal
+from premsel.programs import require_extra
 from premsel.ranking.rankers import NAMES, ranker_named
 from premsel.workspace import Workspace
 
@@ -56,10 +56,8 @@ def evaluate(
 
     Goals see only what precedes them.
     """
-    if html and find_spec("matplotlib") is None:
-        raise PremselError(
-            "--html needs the `report` extra. In premsel's folder, run: pip install '.[report]'"
-        )
+    if html:
+        require_extra("report", "matplotlib", "--html")
     if not strategies and (encodings or scheduler):
         raise PremselError("--encoding and --scheduler are for proving. Name some provers with --strategy.")
     names = common.goal_names(libraries, listing)

@@ -17,7 +17,7 @@ from typing import Any
 from premsel.errors import PremselError
 from premsel.folders import data_folder
 from premsel.library.format import Format
-from premsel.library.text import read_text
+from premsel.library.text import read_listing
 from premsel.provers.strategies import Strategy, read_strategies, standard_strategies
 from premsel.settings import Settings
 
@@ -100,9 +100,9 @@ def tuned_path(reader: Format, folder: Path) -> Path:
 
 
 def read_schedule(path: Path) -> Schedule:
-    text = read_text(path)
+    text = read_listing(path)
     try:
-        return _parsed(text.removeprefix("\ufeff"))
+        return _parsed(text)
     except KeyError as error:
         raise PremselError(f"{path} is not a usable schedule: {error} is missing.") from None
     except (PremselError, ValueError, TypeError, AttributeError) as error:

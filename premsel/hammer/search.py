@@ -17,6 +17,7 @@ from premsel.logic.problem import Problem
 from premsel.provers.instances import usage
 from premsel.provers.prover import Prover, Verdict
 from premsel.provers.runner import Runner
+from premsel.ranking.query import Query
 
 _CONSISTENCY_SECONDS = 0.06
 _AID_SECONDS, _AID_REPLAY_SECONDS = 0.15, 0.9
@@ -83,13 +84,27 @@ class Search:
     def _search(self, entry: Slice, budget: Budget) -> Result | Loss:
         clock, key = Budget(), entry.untimed
         if key not in self._methods:
-            self._methods[key] = self._attempt.method(self._subgoal, entry.method, _Aide(self, entry))
+            self._methods[key] = self._attempt.method(
+                self._subgoal, entry.method, _Aide(entry, self._selection, self._aid)
+            )
         found = self._methods[key](entry.seconds, budget)
         if isinstance(found, Refutation):
             return Result(Status.COUNTEREXAMPLE, message=found.message)
         if found:
             return self._proved(found)
         return Loss.TIMEOUT if clock.spent > entry.seconds / 2 else Loss.FINAL
+
+    def _aid(
+        self, subgoal: int, selection: Selection, count: int, seconds: float, budget: Budget
+    ) -> Proof | None:
+        """Gives a goal that a method has derived to the schedule's first prover."""
+        if first := next((entry for entry in self._schedule if entry.strategy), None):
+            inner = Search(self._tools, self._attempt, subgoal, self._scope, selection, ())
+            entry = replace(first, premises=count, seconds=seconds)
+            with suppress(OutOfTime):
+                outcome = inner._ask_prover(entry, budget.within(seconds + _AID_REPLAY_SECONDS))
+                return None if isinstance(outcome, Loss) else outcome.proof
+        return None
 
     def _ask_prover(self, entry: Slice, budget: Budget) -> Result | Loss:
         prover = self._provers[entry.prover]
@@ -166,25 +181,26 @@ class Search:
 
 
 class _Aide:
-    """Serves one method with the schedule's first prover, at the number of premises that its slice has."""
+    """Serves one method, at the number of premises that its slice has."""
 
-    def __init__(self, search: Search, entry: Slice) -> None:
-        self._search, self._entry = search, entry
-        self._selection = lru_cache(256)(search._selection.at)
+    def __init__(
+        self,
+        entry: Slice,
+        selection: Selection,
+        ask: Callable[[int, Selection, int, float, Budget], Proof | None],
+    ) -> None:
+        self._entry, self._allowed, self._ask = entry, selection.allowed, ask
+        self._selection = lru_cache(256)(selection.at)
 
     def premises(self, features: bytes) -> list[Premise]:
         return self._selection(features).premises(self._entry.premises, self._entry.ranker)
 
+    def query(self, features: bytes) -> Query:
+        return self._selection(features).query
+
     def allows(self, premise: Premise) -> bool:
-        return bool(self._search._selection.allowed[premise.position])
+        return bool(self._allowed[premise.position])
 
     def prove(self, subgoal: int, features: bytes, effort: int, budget: Budget) -> Proof | None:
-        outer = self._search
-        if (first := next((entry for entry in outer._schedule if entry.strategy), None)) is None:
-            return None
-        entry = replace(first, premises=self._entry.premises * 2**effort, seconds=_AID_SECONDS * 3**effort)
-        inner = Search(outer._tools, outer._attempt, subgoal, outer._scope, self._selection(features), ())
-        with suppress(OutOfTime):
-            outcome = inner._ask_prover(entry, budget.within(entry.seconds + _AID_REPLAY_SECONDS))
-            return None if isinstance(outcome, Loss) else outcome.proof
-        return None
+        count, seconds = self._entry.premises * 2**effort, _AID_SECONDS * 3**effort
+        return self._ask(subgoal, self._selection(features), count, seconds, budget)

@@ -35,7 +35,7 @@ class Selection:
         self, scope: Scope, subgoal: Subgoal, steering: Steering, rankers: Callable[[str], Ranker]
     ) -> None:
         self._scope, self._rankers = scope, rankers
-        self._query = Query(scope.corpus, unpack(subgoal.features))
+        self.query = Query(scope.corpus, unpack(subgoal.features))
         self._scores: dict[str, Floats] = {}
         self._lock = threading.Lock()
         self._forced = self._positions([*steering.add, *(steering.only or ())])
@@ -47,7 +47,7 @@ class Selection:
     def at(self, features: bytes) -> "Selection":
         """The same choice of facts, ranked for another goal."""
         other = copy(self)
-        other._query, other._scores = Query(self._scope.corpus, unpack(features)), {}
+        other.query, other._scores = Query(self._scope.corpus, unpack(features)), {}
         return other
 
     def premises(self, count: int, ranker: str = "") -> list[Premise]:
@@ -55,7 +55,7 @@ class Selection:
             return []
         with self._lock:
             if ranker not in self._scores:
-                self._scores[ranker] = self._rankers(ranker)(self._query).astype(np.float64)
+                self._scores[ranker] = self._rankers(ranker)(self.query).astype(np.float64)
                 self._scores[ranker][self._forced] = np.inf
         positions = best(self._scores[ranker], count, self.allowed)
         return [self._scope.premise(position) for position in positions]

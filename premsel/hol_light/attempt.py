@@ -45,15 +45,7 @@ class HolAttempt:
         self.seconds_to_conclude = _CHECK_SECONDS
 
     def subgoals(self, scope: Scope, budget: Budget) -> list[Subgoal]:
-        with explained():
-            captured = self._bench.capture(budget)
-            toplevel = self._cleanup.enter_context(closing(self._bench.fork()))
-        statements = Statements(toplevel, self._site.local_names(), self._failures, budget)
-        self._targets = {
-            number: Target(number, goal, scope, statements) for number, goal in enumerate(captured)
-        }
-        self.seconds_to_conclude += 1.2 * self._bench.script_seconds
-        self.seconds_to_conclude += min(_PARTIAL_SECONDS, budget.left / 20) * self._wants_partial
+        self._targets = dict(enumerate(self._captured(scope, budget)))
         claim = self._goal.claim
         is_quoted = not claim.is_hole and any(
             span.of(self._goal.source).endswith("`") for span in claim.heading
@@ -113,6 +105,16 @@ class HolAttempt:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _captured(self, scope: Scope, budget: Budget) -> list[Target]:
+        """The goals that reach the proof's place."""
+        with explained():
+            captured = self._bench.capture(budget)
+            toplevel = self._cleanup.enter_context(closing(self._bench.fork()))
+        statements = Statements(toplevel, self._site.local_names(), self._failures, budget)
+        self.seconds_to_conclude += 1.2 * self._bench.script_seconds
+        self.seconds_to_conclude += min(_PARTIAL_SECONDS, budget.left / 20) * self._wants_partial
+        return [Target(number, goal, scope, statements) for number, goal in enumerate(captured)]
 
     def _refuter(self, target: Target) -> Refuter:
         return Refuter(target, "It" if self._site.is_whole_proof else "The subgoal")

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from premsel.budget import Budget
 from premsel.errors import PremselError
 from premsel.hol_light.attempt import HolAttempt, explained
+from premsel.hol_light.checker.bench import Bench
+from premsel.hol_light.checker.site import Site
 from premsel.hol_light.checker.trials import MOST_SUBGOALS, Trial, Trials
 from premsel.hol_light.editing import laid_out
 from premsel.hol_light.reading.lexer import code_of
@@ -19,7 +21,8 @@ from premsel.hol_light.search.mining import Script, cited
 from premsel.hol_light.search.refutation import Refuter
 from premsel.hol_light.tactics.joining import continuation
 from premsel.hol_light.tactics.tactic import Target
-from premsel.library.format import Proof, Subgoal
+from premsel.library.document import Goal
+from premsel.library.format import Failures, Proof, Subgoal
 from premsel.library.scope import Scope
 from premsel.library.text import Edit, Span, edited, line_ending
 
@@ -37,18 +40,22 @@ class _Gap(NamedTuple):
 
 
 class Repair(HolAttempt):
+    _root: Target
+
+    def __init__(self, goal: Goal, site: Site, bench: Bench, failures: Failures) -> None:
+        super().__init__(goal, site, bench, failures)
+        self._wants_partial = True
+        self._source, self._code = goal.source, code_of(goal.source)
+        self._gaps: list[_Gap] = []
+        self._script_seconds = 0.0
+
     def subgoals(self, scope: Scope, budget: Budget) -> list[Subgoal]:
         if not self._site.has_one_script:
             raise PremselError(
                 "Only a script given to `prove` can be repaired. Put CHEAT_TAC where this one fails."
             )
-        self._wants_partial = True
-        super().subgoals(scope, budget)
-        self._source, self._code = self._goal.source, code_of(self._goal.source)
-        self._gaps: list[_Gap] = []
-        self._script_seconds = 0.0
-        root, script = self._targets.pop(0), self._goal.claim.proof
-        self._root, self._subgoals = root, []
+        root = self._root = self._captured(scope, budget)[0]
+        script = self._goal.claim.proof
         with explained(), self._bench.trials() as trials:
             if left := self._walk(pieces(self._code, script), root.number, trials, budget):
                 self._gaps.append(_Gap(Span(script.end, script.end), False, [], left))

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from premsel.errors import PremselError
-from premsel.library.text import read_text
+from premsel.library.text import read_listing
 
 
 def read_deps(path: Path) -> dict[str, list[str]]:
     """The premises of each name. Several lines for one name add up."""
     premises: dict[str, list[str]] = {}
-    for number, line in enumerate(read_text(path).removeprefix("\ufeff").splitlines(), 1):
+    for number, line in enumerate(read_listing(path).splitlines(), 1):
         name, colon, cited = line.partition(":")
         if line.strip():
             if not colon or len(name.split()) != 1:

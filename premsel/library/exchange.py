@@ -6,7 +6,7 @@ from pathlib import Path
 
 from premsel.errors import PremselError
 from premsel.library.store import StoredProof
-from premsel.library.text import printable, read_text
+from premsel.library.text import printable, read_listing
 
 _HEADER, _VERSION = "premsel_proofs", 1
 
@@ -20,7 +20,7 @@ def exported(proofs: Iterable[StoredProof]) -> str:
 def read_proofs(path: Path) -> list[StoredProof]:
     """All of the file, or an error."""
     proofs = []
-    for number, line in enumerate(read_text(path, any_file=True).removeprefix("\ufeff").split("\n"), 1):
+    for number, line in enumerate(read_listing(path, any_file=True).split("\n"), 1):
         try:
             fields = json.loads(line) if line.strip() else {_HEADER: _VERSION}
             if _HEADER not in fields:

@@ -12,6 +12,7 @@ from premsel.library.document import Document, Goal
 from premsel.library.facts import Claim, Description, Fact, Phrase
 from premsel.library.scope import Layout, Premise, Scope
 from premsel.library.text import Edit, Span
+from premsel.ranking.query import Query
 
 if TYPE_CHECKING:
     from premsel.logic.problem import Problem
@@ -78,6 +79,8 @@ class Aide(Protocol):
     """What the hammer does for a method, at a subgoal or at any goal that the method derives from it."""
 
     def premises(self, features: bytes) -> list[Premise]: ...
+
+    def query(self, features: bytes) -> Query: ...
 
     def allows(self, premise: Premise) -> bool: ...
 

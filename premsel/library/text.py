@@ -64,6 +64,11 @@ def read_text(path: Path, *, any_file: bool = False) -> str:
     return printable(_read_exactly(path, any_file))
 
 
+def read_listing(path: Path, *, any_file: bool = False) -> str:
+    """For a file into which no offset points, so that its byte order mark can go."""
+    return read_text(path, any_file=any_file).removeprefix("\ufeff")
+
+
 def edit_file(path: Path, expected: str, edits: Iterable[Edit]) -> None:
     """Apply edits atomically to a file that reads as `expected`. Every other byte stays as it is."""
     text = _read_exactly(path)

@@ -165,14 +165,15 @@ class Lab:
             if entry.strategy
         }
         keys = {entry: _key(subject, entry, cores.get(entry)) for entry in items}
-        missing = {key: entry for entry, key in keys.items() if self.runs.stored(key, math.inf) is None}
+        checks = {key: self.runs.stored(key, math.inf) for key in keys.values()}
+        missing = {key: entry for entry, key in keys.items() if checks[key] is None}
         if missing:
             with self._staged(subject.goal) as stage, ThreadPoolExecutor(self._settings.jobs) as threads:
                 search = stage.search(0, stage.selection(0, Steering()), schedule)
 
                 def store(group: list[tuple[bytes, Slice]]) -> None:
                     for key, entry in group:
-                        self.runs.answer(
+                        checks[key] = self.runs.answer(
                             key, math.inf, partial(_check, search, entry, cores.get(entry), items[entry])
                         )
 
@@ -182,7 +183,7 @@ class Lab:
                     groups.setdefault(entry.encoding if entry.strategy else "", []).append((key, entry))
                 list(threads.map(store, groups.values()))
         for entry, key in keys.items():
-            check = self.runs.stored(key, math.inf) or Answer(Verdict.GAVE_UP)
+            check = checks[key] or Answer(Verdict.GAVE_UP)
             is_solved = check.verdict is Verdict.THEOREM
             if entry.strategy:
                 yield entry, Outcome(items[entry], is_solved, check.seconds)

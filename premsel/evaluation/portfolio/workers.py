@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from premsel.budget import Budget
 from premsel.errors import PremselError
+from premsel.programs import require_extra
 from premsel.provers.known import PROVERS
 from premsel.provers.prover import Answer, Verdict
 from premsel.provers.runner import Runner
@@ -45,10 +45,7 @@ def open_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
         with ThreadPoolExecutor(jobs) as threads:
             yield Workers(threads, jobs)
         return
-    if find_spec("distributed") is None:
-        raise PremselError(
-            "--scheduler needs the `dask` extra. In premsel's folder, run: pip install '.[dask]'"
-        )
+    require_extra("dask", "distributed", "--scheduler")
     import distributed
 
     connect: Any = distributed.Client

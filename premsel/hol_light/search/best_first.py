@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from premsel.budget import Budget, OutOfTime
 from premsel.hol_light.checker.trials import Left, Outcome, Trial, Trials
-from premsel.hol_light.reading.typed import typed_features
 from premsel.hol_light.search import tidying
 from premsel.hol_light.search.mining import Mine, Model, Script
 from premsel.hol_light.search.moves import Moves
@@ -139,7 +138,7 @@ class TacticSearch:
         target = self._targets[node.number] = replace(self._target, number=node.number, goal=goal)
         features = self._features if is_root else target.features(self._mine.names)
         # Goals that differ only in their logic look the same to a prover, and have much the same steps.
-        content = frozenset(unpack(typed_features(*goal.assumptions, goal.conclusion)).tolist())
+        content = frozenset(unpack(target.typed_features).tolist())
         is_new = self._first_with.setdefault(content, node) is node
         if is_new and not is_root:
             self._push(node, _PROVER_COST, partial(self._ask_prover, node, features, 0))

@@ -20,9 +20,7 @@ from premsel.library.facts import Trait
 from premsel.library.format import Aide
 from premsel.library.scope import Premise, Scope
 from premsel.library.text import Span
-from premsel.ranking.features import unpack
 from premsel.ranking.knn import NearestNeighbours
-from premsel.ranking.query import Query
 
 _NEIGHBOURS = NearestNeighbours(k=24)
 _LONGEST_STEP = 400
@@ -82,7 +80,7 @@ class Mine:
 
     def models(self, features: bytes) -> Iterator[tuple[Model, float]]:
         """Those of the facts that are most like a goal, each with its likeness. The nearest has 1."""
-        positions, likeness = _NEIGHBOURS.neighbours(Query(self._scope.corpus, unpack(features)))
+        positions, likeness = _NEIGHBOURS.neighbours(self._aide.query(features))
         for position, weight in zip(positions.tolist(), likeness.tolist(), strict=True):
             if position not in self._models:
                 self._models[position] = self._model(self._scope.premise(position))

@@ -87,9 +87,11 @@ class Target:
         """`as_written` are those of the author's text, which is closer than the printer's to the facts'."""
         *assumed, shown = self.goal.printed
         text = " /\\ ".join(assumed) + f" ==> {shown}" if assumed else shown
-        return (as_written or statement_features(names, text)) + typed_features(
-            *self.goal.assumptions, self.goal.conclusion
-        )
+        return (as_written or statement_features(names, text)) + self.typed_features
+
+    @cached_property
+    def typed_features(self) -> bytes:
+        return typed_features(*self.goal.assumptions, self.goal.conclusion)
 
     @cached_property
     def terms(self) -> list[Term]:
