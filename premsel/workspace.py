@@ -13,19 +13,22 @@ from premsel.errors import PremselError
 from premsel.folders import cache_folder, data_folder
 from premsel.formats import all_formats
 from premsel.library import goals
+from premsel.library.attempt import Subgoal
 from premsel.library.cache import Cache
 from premsel.library.deps import read_deps
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Diagnostic
-from premsel.library.format import Finding, Format, Subgoal
+from premsel.library.files import edit_file
+from premsel.library.format import Finding, Format
 from premsel.library.library import Library, Unsaved
 from premsel.library.notes import Notes
 from premsel.library.paths import real_path
 from premsel.library.proofs import Proofs
+from premsel.library.relocation import means_the_same, relocated
 from premsel.library.scope import Premise, Scope
 from premsel.library.store import ProofStore
 from premsel.library.suggestions import Suggestion, statement_of, suggestions
-from premsel.library.text import MAX_NESTING, Edit, Span, edit_file
+from premsel.library.text import MAX_NESTING, Edit, Span
 from premsel.ranking.knn import similarity
 from premsel.ranking.query import Ranker
 from premsel.ranking.rankers import ranker_named
@@ -129,7 +132,7 @@ class Workspace:
 
     def current(self, goal: Goal) -> Goal | None:
         """The goal in the present version of its file, unless its own text has changed."""
-        return goals.relocated(goal, self.document(goal.document.path))
+        return relocated(goal, self.document(goal.document.path))
 
     def subgoals(self, goal: Goal) -> Sequence[Subgoal]:
         """What reaches a hole, if an attempt has found out."""
@@ -241,8 +244,8 @@ class Workspace:
     def _edits(self, document: Document, proved: Mapping[Goal, Result]) -> Iterator[Edit]:
         for goal, result in proved.items():
             assert result.proof
-            moved = goals.relocated(goal, document)
-            if moved is None or not goals.means_the_same(self.library, goal, moved, result.premises):
+            moved = relocated(goal, document)
+            if moved is None or not means_the_same(self.library, goal, moved, result.premises):
                 raise PremselError(
                     "The goal, or something that its proof relies on, changed during the attempt."
                 )

@@ -2,7 +2,7 @@
 
 import typer
 
-from premsel.cli.common import say
+from premsel.cli.output import say
 
 app = typer.Typer(
     help="List or stop the HOL Light processes that wait in the background.", no_args_is_help=True

@@ -3,14 +3,14 @@
 import sys
 
 from premsel import __version__
-from premsel.cli import common
-from premsel.cli.common import say
+from premsel.cli import options
+from premsel.cli.output import say
 from premsel.folders import cache_folder
 
 
 def doctor() -> None:
     """Show what was found, in which versions, and how to get what is missing."""
-    with common.open_workspace() as workspace:
+    with options.open_workspace() as workspace:
         say(f"premsel {__version__} on Python {sys.version.split()[0]}")
         for subject, found, fix in workspace.doctor():
             if found:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from premsel.cli import common
+from premsel.cli import options
+from premsel.cli.output import complain, complain_of_some, progress_bars, say, say_json, tracking, write_file
 from premsel.errors import PremselError
 from premsel.library.document import Goal
 from premsel.programs import require_extra
@@ -26,25 +27,25 @@ class _Report(NamedTuple):
 
 
 def evaluate(
-    libraries: common.Libraries = None,
-    listing: common.GoalList = None,
+    libraries: options.Libraries = None,
+    listing: options.GoalList = None,
     rankers: Annotated[
         list[str] | None, typer.Option("--ranker", metavar="NAME", help="May be repeated, or be `all`.")
     ] = None,
-    deps: common.Deps = None,
-    training: common.Training = None,
+    deps: options.Deps = None,
+    training: options.Training = None,
     every: Annotated[int, typer.Option(min=1, metavar="N", help="Take only every Nth goal.")] = 1,
     strategies: Annotated[
         list[str] | None,
         typer.Option("--strategy", metavar="NAMES", help="Prove with these provers, strategies or methods."),
     ] = None,
-    premises: common.PremiseCounts = "32,128",
+    premises: options.PremiseCounts = "32,128",
     encodings: Annotated[
         list[str] | None, typer.Option("--encoding", metavar="NAMES", help="For HOL Light. [default: sorts]")
     ] = None,
-    seconds: common.RunSeconds = 1,
-    jobs: common.Jobs = None,
-    scheduler: common.Scheduler = None,
+    seconds: options.RunSeconds = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     json: Annotated[
         bool, typer.Option("--json", help="Print one line of JSON per ranker or method.")
     ] = False,
@@ -60,34 +61,34 @@ def evaluate(
         require_extra("report", "matplotlib", "--html")
     if not strategies and (encodings or scheduler):
         raise PremselError("--encoding and --scheduler are for proving. Name some provers with --strategy.")
-    names = common.goal_names(libraries, listing)
+    names = options.goal_names(libraries, listing)
     chosen = [name for entry in rankers or () for name in (NAMES if entry == "all" else [entry])]
-    with common.open_workspace(deps, training=training, jobs=jobs) as workspace:
+    with options.open_workspace(deps, training=training, jobs=jobs) as workspace:
         for name in chosen:
             ranker_named(name)
         if strategies:
-            goals = common.theorems(workspace, names, None)[::every]
-            grid = product(chosen or [""], common.counts(premises), common.names(encodings) or [""])
-            slices = _slices(workspace, goals[0], common.names(strategies), list(grid), seconds)
+            goals = options.theorems(workspace, names, None)[::every]
+            grid = product(chosen or [""], options.counts(premises), options.names(encodings) or [""])
+            slices = _slices(workspace, goals[0], options.names(strategies), list(grid), seconds)
             report = _proving(workspace, goals, slices, scheduler)
         else:
             report = _ranking(workspace, names, chosen or [workspace.settings.ranker], every)
     for line in report.lines if json else ():
-        common.say_json(line)
+        say_json(line)
     for number, rows in enumerate(() if json else report.tables):
         width = max(len(row[0]) for row in rows)
         for place, (first, *cells) in enumerate(rows):
             gap = "\n" if number and not place else ""
-            common.say(gap, first.ljust(width), *(f" {cell:>7}" for cell in cells))
+            say(gap, first.ljust(width), *(f" {cell:>7}" for cell in cells))
     if html:
-        common.write_file(html, report.page(", ".join(libraries or [str(listing)])))
+        write_file(html, report.page(", ".join(libraries or [str(listing)])))
 
 
 def _ranking(workspace: Workspace, names: Sequence[str], rankers: Sequence[str], every: int) -> _Report:
     from premsel.evaluation import report, run
     from premsel.evaluation.cases import cases
 
-    with common.progress_bars() as bars:
+    with progress_bars() as bars:
         found = [case for name in names for case in cases(workspace, name)]
         results = run.evaluate(
             bars.track(found[::every], description="Ranking"), {name: ranker_named(name) for name in rankers}
@@ -103,13 +104,13 @@ def _proving(
     from premsel.evaluation.portfolio.lab import Lab
     from premsel.evaluation.portfolio.workers import open_workers
 
-    with open_workers(workspace.settings.jobs, scheduler) as workers, common.tracking() as track:
+    with open_workers(workspace.settings.jobs, scheduler) as workers, tracking() as track:
         lab = Lab(workspace, workers, track)
         if missing := [entry.prover for entry in slices if not lab.can_run(entry)]:
             raise PremselError(f"{missing[0]} is not installed or not allowed. See `premsel doctor`.")
         table = lab.table(lab.subjects(goals, slices), slices)
-    common.complain_of_some([*lab.refusals, *report.errors(table)])
-    common.complain(f"new runs: {lab.runs.made:,}. Any others were stored.")
+    complain_of_some([*lab.refusals, *report.errors(table)])
+    complain(f"new runs: {lab.runs.made:,}. Any others were stored.")
     tables = [report.method_rows(table), report.cover_rows(table)]
     return _Report(report.summaries(table), tables, partial(report.page, table=table))
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from premsel.cli import common
+from premsel.cli import options
+from premsel.cli.output import BAD_INPUT, complain, progress_bars, say
 from premsel.errors import PremselError
 from premsel.library.facts import Trait
 from premsel.library.goals import find_file
@@ -18,7 +19,7 @@ def index(
 ) -> None:
     """Read a library into the cache, with all that it needs, and report what cannot be read."""
     facts, goals, problems = set[object](), 0, 0
-    with common.open_workspace() as workspace, common.progress_bars() as bars:
+    with options.open_workspace() as workspace, progress_bars() as bars:
         library = workspace.library
         files = [
             file
@@ -30,14 +31,12 @@ def index(
                 document = workspace.document(file)
             except PremselError as error:
                 problems += 1
-                common.complain(str(error))
+                complain(str(error))
                 continue
             facts.update(fact.identity for fact in document.facts if not fact.traits & Trait.OTHER_VALUE)
             goals += len(workspace.open_goals(document))
             for span, message in workspace.diagnostics(document):
                 problems += 1
-                common.complain(f"{document.place(span.start)}: {message}")
-    common.say(
-        f"Files: {len(files):,}. Facts: {len(facts):,}. Open goals: {goals:,}. Problems: {problems:,}."
-    )
-    raise typer.Exit(common.BAD_INPUT if problems else 0)
+                complain(f"{document.place(span.start)}: {message}")
+    say(f"Files: {len(files):,}. Facts: {len(facts):,}. Open goals: {goals:,}. Problems: {problems:,}.")
+    raise typer.Exit(BAD_INPUT if problems else 0)

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from premsel.cli import common
-from premsel.cli.common import say
+from premsel.cli import options
+from premsel.cli.output import complain_of_some, say, tracking, write_file
 from premsel.library.exchange import exported, read_proofs
 
 
 def learn(
-    libraries: common.Libraries = None,
-    listing: common.GoalList = None,
-    deps: common.Deps = None,
+    libraries: options.Libraries = None,
+    listing: options.GoalList = None,
+    deps: options.Deps = None,
     rounds: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Passes over what is still unproved. [default: 3]")
     ] = None,
@@ -21,7 +21,7 @@ def learn(
         float | None,
         typer.Option(metavar="SECONDS", help="Per theorem. It doubles from round 3 on. [default: 2]"),
     ] = None,
-    jobs: common.Jobs = None,
+    jobs: options.Jobs = None,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Only write out what is learned of these theorems.")
     ] = None,
@@ -35,25 +35,25 @@ def learn(
     """
     from premsel.evaluation import learning
 
-    with common.open_workspace(deps, jobs=jobs, timeout=timeout) as workspace:
+    with options.open_workspace(deps, jobs=jobs, timeout=timeout) as workspace:
         proofs = workspace.library.proofs
         if source:
             proofs.add(*(found := read_proofs(source)))
             say(f"Proofs imported: {len(found):,}.")
             if not export:
                 return
-        goals = common.theorems(workspace, libraries or ([] if listing else ["."]), listing)
+        goals = options.theorems(workspace, libraries or ([] if listing else ["."]), listing)
         if export:
             wanted = {goal.identity for goal in goals}
             found = [proof for _, proof in proofs.store.since(0) if (proof.name, proof.statement) in wanted]
-            common.write_file(export, exported(found))
+            write_file(export, exported(found))
             say(f"Proofs exported: {len(found):,}.")
             return
-        with common.tracking() as track:
+        with tracking() as track:
             for number, tried, proved, errors in learning.learn(
                 workspace, goals, rounds or learning.ROUNDS, timeout or learning.SECONDS, track
             ):
-                common.complain_of_some(errors)
+                complain_of_some(errors)
                 say(f"Round {number}: proved {proved:,} of {tried:,}.")
         learned = len(goals) - len(learning.unlearned(workspace, goals))
         say(f"{learned:,} of {len(goals):,} theorems have a learned proof.")

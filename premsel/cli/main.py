@@ -6,7 +6,7 @@ import sys
 import typer
 
 from premsel.cli import checker, doctor, evaluate, index, learn, prove, suggest, tune
-from premsel.cli.common import BAD_INPUT, complain
+from premsel.cli.output import BAD_INPUT, complain
 from premsel.errors import PremselError
 
 app = typer.Typer(

@@ -8,8 +8,8 @@ import typer
 
 from premsel.batch import prove_in_turn
 from premsel.budget import Budget
-from premsel.cli import common
-from premsel.cli.common import say
+from premsel.cli import options
+from premsel.cli.output import BAD_INPUT, NOT_PROVED, complain, progress_bars, say, say_json
 from premsel.errors import PremselError
 from premsel.hammer.result import Result, Status
 from premsel.hammer.selection import Steering
@@ -26,16 +26,16 @@ def _facts_option(help_text: str) -> object:
 
 
 def prove(
-    goals: common.GoalNames = None,
-    listing: common.GoalList = None,
+    goals: options.GoalNames = None,
+    listing: options.GoalList = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Time per goal. [default: 30]")
     ] = None,
-    jobs: common.Jobs = None,
-    ranker: common.RankerName = None,
-    deps: common.Deps = None,
-    training: common.Training = None,
-    statement: common.Statement = None,
+    jobs: options.Jobs = None,
+    ranker: options.RankerName = None,
+    deps: options.Deps = None,
+    training: options.Training = None,
+    statement: options.Statement = None,
     add: Annotated[list[str] | None, _facts_option("Give these facts to every prover.")] = None,
     exclude: Annotated[list[str] | None, _facts_option("Do without these facts.")] = None,
     only: Annotated[list[str] | None, _facts_option("Use no other facts.")] = None,
@@ -43,7 +43,7 @@ def prove(
         bool,
         typer.Option("--repair", help="Keep the steps of a finished script that work, and prove the rest."),
     ] = False,
-    json: common.Json = False,
+    json: options.Json = False,
     write: Annotated[
         bool, typer.Option("--write", help="Put proofs of open goals, and repairs, into their files.")
     ] = False,
@@ -52,14 +52,14 @@ def prove(
     if write and statement is not None:
         raise PremselError("--write cannot go with --statement, whose goal is in no file.")
     steering = Steering(
-        common.names(add), common.names(exclude), None if only is None else common.names(only)
+        options.names(add), options.names(exclude), None if only is None else options.names(only)
     )
     statuses = []
-    with common.open_workspace(
+    with options.open_workspace(
         deps, timeout=timeout, jobs=jobs, ranker=ranker, training=training
     ) as workspace:
         # Lines mean what they meant when the command was typed, even if --write moves them.
-        asked = list(_resolve(workspace, common.goal_names(goals, listing), statement))
+        asked = list(_resolve(workspace, options.goal_names(goals, listing), statement))
         found = [goal for _, goal in asked if isinstance(goal, Goal)]
         titles = (f"Goal {number} of {len(found)}" for number in count(1))
         results = prove_in_turn(
@@ -76,7 +76,7 @@ def prove(
     proved = statuses.count(Status.PROVED)
     if len(statuses) > 1 and not json:
         say(f"{proved} of {len(statuses)} goals proved.")
-    failed = common.BAD_INPUT if Status.ERROR in statuses else common.NOT_PROVED
+    failed = BAD_INPUT if Status.ERROR in statuses else NOT_PROVED
     raise typer.Exit(0 if proved == len(statuses) else failed)
 
 
@@ -86,7 +86,7 @@ def _resolve(
     """Each goal, or why it was not found."""
     for name in names:
         try:
-            yield from common.find_goals(workspace, name, statement)
+            yield from options.find_goals(workspace, name, statement)
         except PremselError as error:
             yield name, str(error)
 
@@ -94,7 +94,7 @@ def _resolve(
 def _attempt(workspace: Workspace, goal: Goal, steering: Steering, repair: bool, title: str) -> Result:
     from premsel.hammer.session import Observer
 
-    with common.progress_bars() as bars:
+    with progress_bars() as bars:
         task, clock = bars.add_task(title, total=None), Budget()
 
         needs_notice = bars.disable
@@ -103,7 +103,7 @@ def _attempt(workspace: Workspace, goal: Goal, steering: Steering, repair: bool,
             nonlocal needs_notice
             if needs_notice and clock.spent > _PATIENCE_SECONDS:
                 needs_notice = False
-                common.complain(f"loading {what} and what follows. Later attempts will start warm.")
+                complain(f"loading {what} and what follows. Later attempts will start warm.")
             bars.update(task, description=f"{title}: loading {what}", total=1, completed=share)
 
         def running(entry: object, state: str) -> None:
@@ -117,7 +117,7 @@ def _attempt(workspace: Workspace, goal: Goal, steering: Steering, repair: bool,
 
 
 def _print_json(label: str, result: Result) -> None:
-    common.say_json({"goal": label, **result.summary()})
+    say_json({"goal": label, **result.summary()})
 
 
 def _print_result(label: str, result: Result) -> None:

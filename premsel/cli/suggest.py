@@ -6,44 +6,44 @@ from typing import Annotated
 
 import typer
 
-from premsel.cli import common
-from premsel.cli.common import say
+from premsel.cli import options
+from premsel.cli.output import BAD_INPUT, complain, say, say_json
 from premsel.errors import PremselError
 from premsel.library.suggestions import Suggestion
 
 
 def suggest(
-    goals: common.GoalNames = None,
-    listing: common.GoalList = None,
+    goals: options.GoalNames = None,
+    listing: options.GoalList = None,
     count: Annotated[int | None, typer.Option("-n", min=1, help="How many premises. [default: 16]")] = None,
-    ranker: common.RankerName = None,
-    deps: common.Deps = None,
-    training: common.Training = None,
-    statement: common.Statement = None,
-    json: common.Json = False,
+    ranker: options.RankerName = None,
+    deps: options.Deps = None,
+    training: options.Training = None,
+    statement: options.Statement = None,
+    json: options.Json = False,
 ) -> None:
     """List the facts most likely to help prove each goal. Nothing is executed."""
     status, warned = 0, set[str]()
-    with common.open_workspace(deps, ranker=ranker, training=training, suggestions=count) as workspace:
-        for name in common.goal_names(goals, listing):
+    with options.open_workspace(deps, ranker=ranker, training=training, suggestions=count) as workspace:
+        for name in options.goal_names(goals, listing):
             try:
-                for label, goal in common.find_goals(workspace, name, statement):
+                for label, goal in options.find_goals(workspace, name, statement):
                     scope = workspace.scope(goal)
                     for gap in scope.layout.gaps():
                         if gap not in warned:
                             warned.add(gap)
-                            common.complain(gap)
+                            complain(gap)
                     (_print_json if json else _print_table)(label, workspace.suggest(goal, scope=scope))
             except PremselError as error:
-                status = common.BAD_INPUT
-                common.complain(str(error))
+                status = BAD_INPUT
+                complain(str(error))
                 if json:
-                    common.say_json({"goal": name, "premises": [], "message": str(error)})
+                    say_json({"goal": name, "premises": [], "message": str(error)})
     raise typer.Exit(status)
 
 
 def _print_json(label: str, suggestions: list[Suggestion]) -> None:
-    common.say_json({"goal": label, "premises": [suggestion.summary() for suggestion in suggestions]})
+    say_json({"goal": label, "premises": [suggestion.summary() for suggestion in suggestions]})
 
 
 def _print_table(label: str, suggestions: list[Suggestion]) -> None:

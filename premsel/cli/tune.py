@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from premsel.cli import common
-from premsel.cli.common import say
+from premsel.cli import options
+from premsel.cli.output import complain, complain_of_some, say, tracking, write_file
 from premsel.errors import PremselError
 from premsel.library.document import Goal
 from premsel.library.format import Tracker
@@ -23,21 +23,21 @@ _MOST_GOALS = 500
 
 
 def tune(
-    libraries: common.Libraries = None,
-    listing: common.GoalList = None,
+    libraries: options.Libraries = None,
+    listing: options.GoalList = None,
     test: Annotated[
         Path | None, typer.Option(metavar="LIST", help="The goals to report on. [default: every fifth]")
     ] = None,
     every: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Take every Nth goal. [default: at most 500]")
     ] = None,
-    deps: common.Deps = None,
+    deps: options.Deps = None,
     minutes: Annotated[float, typer.Option(min=0, help="CPU minutes for prover runs, over all cores.")] = 60,
-    premises: common.PremiseCounts = "32,64,128,256",
-    seconds: common.RunSeconds = 1,
+    premises: options.PremiseCounts = "32,64,128,256",
+    seconds: options.RunSeconds = 1,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time for each test goal.")] = 2,
-    jobs: common.Jobs = None,
-    scheduler: common.Scheduler = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The schedule to improve. [default: the shipped one]")
     ] = None,
@@ -52,13 +52,13 @@ def tune(
     from premsel.hammer.schedule import Schedule, read_schedule, schedule_for, tuned_path
 
     with (
-        common.open_workspace(deps, jobs=jobs, timeout=timeout) as workspace,
+        options.open_workspace(deps, jobs=jobs, timeout=timeout) as workspace,
         open_workers(workspace.settings.jobs, scheduler) as workers,
-        common.tracking() as track,
+        tracking() as track,
     ):
-        goals = common.theorems(workspace, libraries or ([] if listing else ["."]), listing)
+        goals = options.theorems(workspace, libraries or ([] if listing else ["."]), listing)
         goals = goals[:: every or -(-len(goals) // _MOST_GOALS)]
-        held_out = common.theorems(workspace, [], test) if test else goals[1::_HELD_OUT_ONE_IN]
+        held_out = options.theorems(workspace, [], test) if test else goals[1::_HELD_OUT_ONE_IN]
         places = {goal.place for goal in held_out}
         training = [goal for goal in goals if goal.place not in places]
         if not training or not held_out:
@@ -71,16 +71,16 @@ def tune(
             raise PremselError(f"{start} is a schedule for {old.format}, but the goals are {reader.name}.")
         # From the shipped schedule and not an earlier result, so that a second run repeats no work.
         plan = tuning.Plan(
-            read_schedule(start or reader.schedule).slices, common.counts(premises), seconds, 60 * minutes
+            read_schedule(start or reader.schedule).slices, options.counts(premises), seconds, 60 * minutes
         )
         lab = Lab(workspace, workers, track)
-        slices = tuning.tune(lab, training, plan, common.complain)
+        slices = tuning.tune(lab, training, plan, complain)
         score = [f"Training goals: {sum(entry.adds for entry in slices)} of {len(training)} solved."]
         for prover, evolved, automatic in tuning.against_automatic(lab, held_out, slices):
             score.append(
                 f"Test goals found by {prover}: {evolved} with its slices, {automatic} in its own mode."
             )
-        common.complain_of_some(lab.refusals)
+        complain_of_some(lab.refusals)
         new_count, old_count = _proved(workspace, held_out, [slices, old.slices], track)
         score.append(
             f"Test goals proved in {timeout:g} s on {settings.jobs} cores: {new_count} of {len(held_out)}."
@@ -92,7 +92,7 @@ def tune(
         return
     notes = {"command": shlex.join(["premsel", *sys.argv[1:]]), "score": "\n".join(score)}
     path = output or tuned_path(reader, settings.root)
-    common.write_file(path, Schedule(reader.name, tuple(slices), notes).text(), makes_folder=not output)
+    write_file(path, Schedule(reader.name, tuple(slices), notes).text(), makes_folder=not output)
     say(f"Wrote {path}." + ("" if output else f" It is now used for {settings.root}."))
 
 

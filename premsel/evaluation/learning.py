@@ -19,8 +19,9 @@ from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import schedule_for
 from premsel.hammer.selection import Steering
 from premsel.hammer.session import Observer
+from premsel.library.attempt import ignore
 from premsel.library.document import Goal
-from premsel.library.format import Tracker, ignore
+from premsel.library.format import Tracker
 from premsel.provers.prover import Answer, Verdict
 from premsel.workspace import Workspace
 

@@ -9,7 +9,7 @@ from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import Slice
 from premsel.hammer.search import Search, Tools
 from premsel.hammer.selection import Selection, Steering
-from premsel.library.format import Attempt, Subgoal
+from premsel.library.attempt import Attempt, Subgoal
 from premsel.library.scope import Scope
 from premsel.ranking.query import Ranker
 

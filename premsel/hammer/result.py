@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from premsel.library.format import Proof
+from premsel.library.attempt import Proof
 from premsel.library.scope import Premise
 
 

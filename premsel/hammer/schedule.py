@@ -16,8 +16,8 @@ from typing import Any
 
 from premsel.errors import PremselError
 from premsel.folders import data_folder
+from premsel.library.files import read_listing
 from premsel.library.format import Format
-from premsel.library.text import read_listing
 from premsel.provers.strategies import Strategy, read_strategies, standard_strategies
 from premsel.settings import Settings
 

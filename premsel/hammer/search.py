@@ -11,7 +11,7 @@ from premsel.hammer.race import Loss, race
 from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import Slice
 from premsel.hammer.selection import Selection
-from premsel.library.format import Attempt, Inference, Method, Proof, Refutation
+from premsel.library.attempt import Attempt, Inference, Method, Proof, Refutation
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
 from premsel.provers.instances import usage

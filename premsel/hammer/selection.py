@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from premsel.errors import PremselError
-from premsel.library.format import Subgoal
+from premsel.library.attempt import Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import Floats, unpack
 from premsel.ranking.query import Query, Ranker, best

@@ -11,8 +11,8 @@ from premsel.hammer.result import Result, Status
 from premsel.hammer.schedule import Slice, schedule_for
 from premsel.hammer.search import Tools
 from premsel.hammer.selection import Steering
+from premsel.library.attempt import Loading, Subgoal, ignore
 from premsel.library.document import Goal
-from premsel.library.format import Loading, Subgoal, ignore
 from premsel.library.library import Library
 from premsel.library.notes import Notes
 from premsel.library.scope import Scope

@@ -17,10 +17,10 @@ from premsel.hol_light.search.refutation import Refuter
 from premsel.hol_light.search.tidying import HOLE_TEXT
 from premsel.hol_light.tactics import joining
 from premsel.hol_light.tactics.replay import replay
-from premsel.hol_light.tactics.tactic import Target
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.translation.problems import build
+from premsel.library.attempt import Aide, Failures, Inference, Method, Proof, Refutation, Subgoal
 from premsel.library.document import Goal
-from premsel.library.format import Aide, Failures, Inference, Method, Proof, Refutation, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Problem
 

@@ -14,9 +14,10 @@ from premsel.hol_light.matching import compare
 from premsel.hol_light.reading import reader
 from premsel.hol_light.reading.claims import claims
 from premsel.hol_light.reading.lexer import code_of
+from premsel.library.attempt import Attempt, Loading
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Fact
-from premsel.library.format import Attempt, Finding, Loading, Opener
+from premsel.library.format import Finding, Opener
 from premsel.library.paths import first_file
 from premsel.library.scope import Layout, Scope
 from premsel.library.text import Span

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from premsel.errors import PremselError
-from premsel.library.text import read_text
+from premsel.library.files import read_text
 from premsel.programs import find_program
 
 INSTALL = "sudo apt install hol-light libnum-ocaml-dev  (or: opam install hol_light)"

@@ -20,9 +20,9 @@ from premsel.hol_light.scripts import Piece, pieces
 from premsel.hol_light.search.mining import Script, cited
 from premsel.hol_light.search.refutation import Refuter
 from premsel.hol_light.tactics.joining import continuation
-from premsel.hol_light.tactics.tactic import Target
+from premsel.hol_light.tactics.target import Target
+from premsel.library.attempt import Failures, Proof, Subgoal
 from premsel.library.document import Goal
-from premsel.library.format import Failures, Proof, Subgoal
 from premsel.library.scope import Scope
 from premsel.library.text import Edit, Span, edited, line_ending
 

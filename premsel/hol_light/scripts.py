@@ -34,7 +34,7 @@ def pieces(code: str, span: Span) -> list[Piece]:
             # Tacticals group to the left, so all that came before is an operand.
             found[:] = [Piece(Span(found[0].span.start, own.end))]
         elif own.start < own.end:
-            inner = pieces(code, inside) if inside and code[own.start] == "(" else []
+            inner = pieces(code, bare) if (bare := unbracketed(code, own)) != own else []
             found.append(Piece(own, inner=inner if len(inner) > 1 else None))
 
     while match := _JOINT.search(code, position, span.end):
@@ -61,6 +61,13 @@ def items(code: str, inside: Span) -> list[Span]:
         else:
             position = (closing_bracket(code, position) or inside.end) + 1
     return [item for item in (*found, trimmed(code, start, inside.end)) if item.start < item.end]
+
+
+def unbracketed(code: str, span: Span) -> Span:
+    """Without round brackets around all of it. Some authors put each step into one or two pairs."""
+    while code[span.start] == "(" and (inside := _inside(code, span)) and inside.of(code).strip():
+        span = trimmed(code, *inside)
+    return span
 
 
 def _inside(code: str, span: Span) -> Span | None:

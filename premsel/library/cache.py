@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from premsel.library.text import write_atomically
+from premsel.library.files import write_atomically
 
 MAX_BYTES = 512 << 20
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from premsel.errors import PremselError
-from premsel.library.text import read_listing
+from premsel.library.files import read_listing
 
 
 def read_deps(path: Path) -> dict[str, list[str]]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from premsel.errors import PremselError
+from premsel.library.files import read_listing
 from premsel.library.store import StoredProof
-from premsel.library.text import printable, read_listing
+from premsel.library.text import printable
 
 _HEADER, _VERSION = "premsel_proofs", 1
 

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from premsel.budget import Budget
+from premsel.library.attempt import Attempt, Loading
 from premsel.library.document import Document, Goal
-from premsel.library.facts import Claim, Description, Fact, Phrase
-from premsel.library.scope import Layout, Premise, Scope
+from premsel.library.facts import Claim, Fact, Phrase
+from premsel.library.scope import Layout, Scope
 from premsel.library.text import Edit, Span
-from premsel.ranking.query import Query
 
 if TYPE_CHECKING:
-    from premsel.logic.problem import Problem
-    from premsel.provers.instances import Usage
+    pass
 
-Failures = Mapping[Document, Mapping[int, str]]
-"""For each document that was loaded, the message of each phrase that failed."""
 
 Tracker = Callable[[str, int, int], None]
 """Told what is being done, and how many of how many are."""
@@ -35,101 +30,6 @@ class Finding(NamedTuple):
     found: str | None
     fix: str = ""
     """The command or step that provides what is missing."""
-
-
-class Subgoal(NamedTuple):
-    text: str
-    features: bytes
-    hints: tuple[Premise, ...] = ()
-    """Premises that every slice should get."""
-
-
-class Proof(NamedTuple):
-    """A checked proof of one subgoal or of the whole goal."""
-
-    text: str
-    premises: tuple[Premise, ...]
-    replay_seconds: float = 0.0
-    alternatives: tuple[str, ...] = ()
-
-
-class Inference(NamedTuple):
-    """A prover's claim that a subgoal follows from these premises alone."""
-
-    premises: tuple[Premise, ...]
-    encoding: str
-    usage: Callable[[Problem, Budget], Usage | None]
-    """Proves a problem, and says which axioms the proof uses at which terms."""
-
-
-class Refutation(NamedTuple):
-    """A checked counterexample."""
-
-    message: str
-
-
-Method = Callable[[float, Budget], Proof | Refutation | None]
-"""A format's own way of searching.
-
-Each call goes on for so many seconds; tidying a success may take longer.
-"""
-
-
-class Aide(Protocol):
-    """What the hammer does for a method, at a subgoal or at any goal that the method derives from it."""
-
-    def premises(self, features: bytes) -> list[Premise]: ...
-
-    def query(self, features: bytes) -> Query: ...
-
-    def allows(self, premise: Premise) -> bool: ...
-
-    def prove(self, subgoal: int, features: bytes, effort: int, budget: Budget) -> Proof | None:
-        """Runs one prover slice. Each step of `effort`, from 0, takes about three times as long."""
-
-
-def ignore(*_arguments: object) -> None:
-    pass
-
-
-@dataclass(frozen=True)
-class Loading:
-    """How a format reports back while it makes a goal ready."""
-
-    budget: Budget = field(default_factory=Budget)
-    progress: Callable[[str, float], None] = ignore
-    """Told what is being loaded, and what share of the whole is done."""
-    failed: Callable[[Failures], None] = ignore
-    describe: Callable[[Mapping[Premise, Description]], None] = ignore
-
-
-class Attempt(Protocol):
-    """One goal, ready to be proved. Its methods may be called from several threads."""
-
-    trusts_provers: bool
-    """Whether a prover's word is the proof. Then it must be confirmed, and the premises consistent."""
-    seconds_to_conclude: float
-    """The time to keep back for `conclude`."""
-    complete: bool
-    """Whether a model of a problem with every premise refutes the goal."""
-
-    def subgoals(self, scope: Scope, budget: Budget) -> Sequence[Subgoal]:
-        """What has to be proved. It is called once, first."""
-
-    def problem(self, subgoal: int, premises: Sequence[Premise], encoding: str, budget: Budget) -> Problem:
-        """A problem whose axioms are labelled with the positions of `premises`."""
-
-    def replay(self, subgoal: int, inference: Inference, budget: Budget) -> Proof | None: ...
-
-    def method(self, subgoal: int, name: str, aide: Aide) -> Method: ...
-
-    def conclude(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
-        """One checked text for the goal, from a proof of each subgoal."""
-
-    def partial(self, proofs: Sequence[Proof], budget: Budget) -> Proof | None:
-        """A text that runs but leaves holes, given the proofs of the subgoals before the one that failed."""
-
-    def close(self) -> None: ...
 
 
 class Format(Protocol):

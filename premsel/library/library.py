@@ -14,10 +14,11 @@ from premsel.library.cache import Cache
 from premsel.library.catalogue import Catalogue, Identity
 from premsel.library.document import Document
 from premsel.library.facts import Description, Fact, Trait
+from premsel.library.files import check_size, read_text
 from premsel.library.format import Format
 from premsel.library.proofs import Proofs
 from premsel.library.scope import Entry, Layout, Premise, Scope
-from premsel.library.text import check_size, printable, read_text
+from premsel.library.text import printable
 
 Unsaved = Callable[[Path], str | None]
 """Gives the text that an editor holds for a resolved path, if it has the file open."""

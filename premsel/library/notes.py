@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from premsel.library.attempt import Failures, Subgoal
 from premsel.library.document import Document, Goal
 from premsel.library.facts import Diagnostic
-from premsel.library.format import Failures, Subgoal
 from premsel.library.text import Span
 
 _HOLES_REMEMBERED = 256

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
+from premsel.library.attempt import Aide, Inference, Method, Proof, Subgoal
 from premsel.library.document import Document, Goal
-from premsel.library.format import Aide, Inference, Method, Proof, Subgoal
 from premsel.library.scope import Premise, Scope
 from premsel.logic.problem import Axiom, Formula, Problem
 from premsel.logic.terms import Symbol, apply, conjunction

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from premsel.errors import PremselError
+from premsel.library.attempt import Attempt, Loading
 from premsel.library.document import Document, Goal
-from premsel.library.format import Attempt, Finding, Loading, Opener
+from premsel.library.format import Finding, Opener
 from premsel.library.scope import Layout, Scope
 from premsel.library.text import Edit, Span, line_ending
 from premsel.settings import Settings

@@ -17,7 +17,7 @@ from premsel.logic.terms import (
     Variable,
     apply,
 )
-from premsel.tptp.reading.parser import ARITHMETIC
+from premsel.tptp.reading.formulas import ARITHMETIC
 
 _LARGEST_EXPONENT = 1000
 _COMPARISONS = ("$less", "$lesseq", "$greater", "$greatereq", "$is_int")

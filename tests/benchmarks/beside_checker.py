@@ -15,8 +15,8 @@ from premsel.hol_light.checker.connection import Connection
 from premsel.hol_light.checker.loader import failures_in, state_at
 from premsel.hol_light.checker.plan import Plan
 from premsel.hol_light.checker.states import States
+from premsel.library.attempt import Loading
 from premsel.library.cache import Cache
-from premsel.library.format import Loading
 from premsel.library.goals import find_file
 from premsel.settings import Settings
 from premsel.workspace import Workspace

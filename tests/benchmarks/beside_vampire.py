@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from premsel.budget import Budget
-from premsel.library.format import Loading
+from premsel.library.attempt import Loading
 from premsel.logic.tptp import write_tptp
 from premsel.provers.known import VAMPIRE
 from premsel.provers.prover import Verdict

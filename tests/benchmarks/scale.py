@@ -1,15 +1,12 @@
 """Times the LSP server, the command line and the MCP server on a generated library of some size.
 
-The library is copies of Multivariate, each with names and constants of its own. HOL Light could not load
-it, so the overhead of Try ATP is timed on as many generated TPTP axioms.
+Each starts once with an empty cache, and once with the cache that this leaves.
 """
 
 import argparse
 import asyncio
 import os
-import random
-import re
-import resource
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -17,85 +14,72 @@ from pathlib import Path
 import psutil
 from mcp import Client, StdioServerParameters
 
-from premsel.settings import Settings
-from premsel.workspace import Workspace
 from tests.benchmarks.editor import hovers, report, timed
-from tests.server.editor import editor_on
-from tests.support import SCRIPTS, hol_light, json_lines, premsel
+from tests.benchmarks.generated import GOAL, generate
+from tests.server.editor import editor_on, full_capabilities
+from tests.support import SCRIPTS, json_lines, premsel
 
-GOAL = "let GOAL = prove(`!x:real^N e. open_0(ball_0(x,e))`, CHEAT_TAC);;\n"
-
-
-def generate(folder, size):
-    """Returns the statements of some theorems, and the longest file."""
-    workspace = Workspace(Settings(folder))
-    layout = workspace.scope_at_end(workspace.document(hol_light().folder / "Multivariate/make.ml")).layout
-    core = {stretch.document for stretch in layout.stretches[: layout.core_stretches]}
-    documents = [
-        stretch.document for stretch in layout.stretches if stretch.ends_file and stretch.document not in core
-    ]
-    names = {fact.name for document in documents for fact in document.facts if len(fact.name) > 3}
-    count, files = sum(len(document.facts) for document in core), {}
-    while count < size:
-        copy = len(files) // len(documents)
-        document = documents[len(files) % len(documents)]
-        text = re.sub(
-            r"[\w']+",
-            lambda word, copy=copy: f"{word[0]}_{copy}" if word[0] in names else word[0],
-            document.text,
-        )
-        files[f"library/{document.path.stem}_{copy}.ml"] = re.sub(r"(?m)^needs .*", "", text)
-        count += len(document.facts)
-    (folder / "library").mkdir()
-    for name, text in files.items():
-        (folder / name).write_text(text)
-    (folder / "all.ml").write_text("".join(f'needs "{name}";;\n' for name in files))
-    (folder / "main.ml").write_text(f'needs "all.ml";;\n(* here *)\n{GOAL}')
-    chance, symbols = random.Random(0), range(size // 10)
-    atoms = (f"p{chance.choice(symbols)}(f{chance.choice(symbols)}(X))" for _ in range(3 * size))
-    axioms = "".join(
-        f"fof(a{n}, axiom, ![X]: (({next(atoms)} & {next(atoms)}) => {next(atoms)})).\n" for n in range(size)
-    )
-    (folder.parent / "axioms.ax").write_text(axioms)
-    goals = "".join(f"fof(own{n}, axiom, q{n}(c)). fof(goal{n}, lemma, ?[X]: q{n}(X)).\n" for n in range(8))
-    (folder.parent / "goals.p").write_text(f"include('axioms.ax').\n{goals}")
-    statements = re.findall(r"^let \w+ = prove\n \((`[^`]*`)", "".join(list(files.values())[-12:]), re.M)
-    return chance.sample(statements, 100), max(files.values(), key=len)
+EDITS = 40
+TRIVIAL = [f"goal{number}" for number in range(8)]
 
 
 def say(what, value):
     print(f"{what:42} {value}", flush=True)
 
 
+def say_memory(what, process):
+    say(what, f"{process.memory_info().rss / 1e6:.0f} MB")
+
+
+def lemma(number):
+    return f"let NEW{number} = prove(`open_0(ball_0(x,&{number}))`, ALL_TAC);;\n(* here *)"
+
+
+def save_lemma(folder, number):
+    main = folder / "main.ml"
+    main.write_text(main.read_text().replace("(* here *)", lemma(number)))
+
+
 async def in_the_editor(folder, statements, longest):
+    capabilities = full_capabilities(experimental={"premsel": True})
     for state in ("cold", "warm"):
         started = time.perf_counter()
-        async with editor_on(folder) as editor:
+        async with editor_on(folder, capabilities=capabilities) as editor:
             editor.open("main.ml")
             assert await editor.premises("main.ml", "GOAL")
             say(f"LSP: first hover, {state}", f"{time.perf_counter() - started:.2f} s")
+            await editor.until(lambda: editor.events and not editor.events[-1].indexing, 600)
+            say(f"LSP: all indexed, {state}", f"{time.perf_counter() - started:.2f} s")
             if state == "warm":
-                await while_running(editor, statements, longest)
+                await editing(editor)
+                await hovering(editor, statements, longest)
+                say_memory("LSP: memory", psutil.Process(editor.pid))
+                await proving(editor)
 
 
-async def while_running(editor, statements, longest):
+async def editing(editor):
+    server = psutil.Process(editor.pid)
+    before = sum(server.cpu_times()[:2])
+    for number in range(EDITS):
+        editor.type("main.ml", "(* here *)", lemma(number))
+        await asyncio.sleep(0.15)
+    say(
+        "LSP: the server's CPU time for an edit",
+        f"{1000 * (sum(server.cpu_times()[:2]) - before) / EDITS:.1f} ms",
+    )
+    times = []
+    for number in range(EDITS, 2 * EDITS):
+        editor.type("main.ml", "(* here *)", lemma(number))
+        times += await hovers(editor, "main.ml", ["GOAL ="])
+    report("LSP: an edit, then a hover", times)
+
+
+async def hovering(editor, statements, longest):
     lemmas = "".join(f"let Q{n} = prove({text}, CHEAT_TAC);;\n" for n, text in enumerate(statements))
     editor.open("goals.ml", f'needs "all.ml";;\n{lemmas}')
     report("LSP: hover", await hovers(editor, "goals.ml", [f"Q{n} =" for n in range(len(statements))]))
-    edits = []
-    for number in range(20):
-        editor.type(
-            "main.ml",
-            "(* here *)",
-            f"let NEW{number} = prove(`open_0(ball_0(x,&{number}))`, ALL_TAC);;\n(* here *)",
-        )
-        edits += await hovers(editor, "main.ml", ["GOAL ="])
-    report("LSP: an edit, then a hover", edits)
-    lines = (longest * 3).splitlines(keepends=True)[:36_000]
-    editor.open(
-        "long.ml",
-        f'needs "all.ml";;\n{"".join(lines).rpartition(";;")[0]};;\nlet TYPED = prove(`x`, ALL_TAC);;\n{GOAL}',
-    )
+    whole_phrases = "".join((longest * 3).splitlines(keepends=True)[:36_000]).rpartition(";;")[0]
+    editor.open("long.ml", f'needs "all.ml";;\n{whole_phrases};;\nlet TYPED = prove(`x`, ALL_TAC);;\n{GOAL}')
     await editor.hover("long.ml", "GOAL =")
     typing = []
     for key in " + norm(x - y) <= norm x + norm y /\\ open_0(ball_0(x,e))":
@@ -103,30 +87,58 @@ async def while_running(editor, statements, longest):
         typing += await hovers(editor, "long.ml", ["GOAL ="])
         await asyncio.sleep(max(0, 0.1 - typing[-1]))
     report("LSP: hover while typing in 36,000 lines", typing)
-    say("LSP: memory", f"{psutil.Process(editor.pid).memory_info().rss / 1e6:.0f} MB")
+
+
+async def proving(editor):
+    async def prove(goal):
+        await editor.run("../goals.p", goal)
+        await editor.until(lambda: editor.text("../goals.p").count("inference") > TRIVIAL.index(goal), 600)
+
+    editor.open("../goals.p")
+    report("LSP: a trivial proof, inserted", [await timed(prove(goal)) for goal in TRIVIAL][1:])
 
 
 async def over_mcp(folder):
     parameters = StdioServerParameters(command=str(SCRIPTS / "premsel-mcp"), cwd=folder, env=dict(os.environ))
-    async with Client(parameters) as client:
-        times = [await timed(client.call_tool("suggest_premises", {"goal": "main.ml"})) for _ in range(21)]
-        say("MCP: first suggestion, warm", f"{times[0]:.2f} s")
-        report("MCP: suggestion", times[1:])
-        goals = [{"goal": f"../goals.p:goal{n}"} for n in range(8)]
-        report("MCP: a trivial proof", [await timed(client.call_tool("prove", goal)) for goal in goals][1:])
+    for state in ("cold", "warm"):
+        async with Client(parameters) as client:
+
+            async def suggest():
+                return await timed(client.call_tool("suggest_premises", {"goal": "main.ml"}))
+
+            say(f"MCP: first suggestion, {state}", f"{await suggest():.2f} s")
+            if state == "warm":
+                report("MCP: suggestion", [await suggest() for _ in range(20)])
+                report(
+                    "MCP: a save, then a suggestion",
+                    [save_lemma(folder, n) or await suggest() for n in range(20)],
+                )
+                children = psutil.Process().children()
+                say_memory(
+                    "MCP: memory", next(one for one in children if "premsel-mcp" in " ".join(one.cmdline()))
+                )
+                goals = [{"goal": f"../goals.p:{goal}"} for goal in TRIVIAL]
+                report(
+                    "MCP: a trivial proof",
+                    [await timed(client.call_tool("prove", goal)) for goal in goals][1:],
+                )
 
 
 def from_the_shell(folder):
-    started = time.perf_counter()
-    assert premsel("suggest", "main.ml", cwd=folder).stdout
-    say("CLI: suggest, warm", f"{time.perf_counter() - started:.2f} s")
+    for number, state in enumerate(("cold", "warm", "after a save")):
+        if number == 2:
+            save_lemma(folder, 100)
+        started = time.perf_counter()
+        command = subprocess.Popen(
+            [SCRIPTS / "premsel", "suggest", "main.ml"], cwd=folder, stdout=subprocess.DEVNULL
+        )
+        _, status, used = os.wait4(command.pid, 0)
+        assert status == 0
+        megabytes = used.ru_maxrss / (1e6 if psutil.MACOS else 1e3)
+        say(f"CLI: suggest, {state}", f"{time.perf_counter() - started:.2f} s, {megabytes:.0f} MB")
     results = json_lines(premsel("prove", "../goals.p", "--json", cwd=folder))
     assert all(result["proof"] for result in results)
     report("CLI: a trivial proof", [result["seconds"] for result in results[1:]])
-    say(
-        "The most memory of any process",
-        f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB",
-    )
 
 
 if __name__ == "__main__":
@@ -137,7 +149,9 @@ if __name__ == "__main__":
         project.mkdir()
         os.environ["PREMSEL_HOME"] = f"{scratch}/generator"
         generated = generate(project, parser.parse_args().facts)
-        os.environ["PREMSEL_HOME"] = f"{scratch}/home"
+        os.environ["PREMSEL_HOME"] = f"{scratch}/lsp"
         asyncio.run(in_the_editor(project, *generated))
+        os.environ["PREMSEL_HOME"] = f"{scratch}/cli"
         from_the_shell(project)
+        os.environ["PREMSEL_HOME"] = f"{scratch}/mcp"
         asyncio.run(over_mcp(project))

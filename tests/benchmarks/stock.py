@@ -7,7 +7,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from premsel.library.text import edit_file
+from premsel.library.files import edit_file
 from premsel.settings import Settings
 from premsel.workspace import Workspace
 from tests.support import hol_light, stock_hol_light

@@ -13,7 +13,8 @@ from premsel.hol_light.format import HolLight
 from premsel.hol_light.reading.lexer import code_of
 from premsel.hol_light.scripts import pieces
 from premsel.library.document import Document
-from premsel.library.text import MAX_FILE_BYTES, MAX_NESTING, Span
+from premsel.library.files import MAX_FILE_BYTES
+from premsel.library.text import MAX_NESTING, Span
 from premsel.provers.instances import usage
 from premsel.provers.known import PROVERS
 from premsel.provers.prover import Answer, Verdict

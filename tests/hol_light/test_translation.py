@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from premsel.budget import Budget
-from premsel.library.format import Loading
+from premsel.library.attempt import Loading
 from premsel.provers.known import CVC5, Z3, E
 from premsel.provers.prover import Verdict
 from premsel.provers.runner import Runner

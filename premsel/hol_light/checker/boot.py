@@ -12,7 +12,7 @@ from premsel.errors import PremselError
 from premsel.hol_light.checker.connection import Connection, Died
 from premsel.hol_light.checker.plan import BRIDGE
 from premsel.hol_light.installation import INSTALL, Installation
-from premsel.library.text import write_atomically
+from premsel.library.files import write_atomically
 from premsel.process import pass_on_priority
 
 _SECONDS = 60.0

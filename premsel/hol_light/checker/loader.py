@@ -15,8 +15,8 @@ from premsel.hol_light.checker.connection import Connection, Died, Reply
 from premsel.hol_light.checker.plan import Plan, Step
 from premsel.hol_light.checker.states import State, States, changed_at
 from premsel.hol_light.installation import INSTALL
+from premsel.library.attempt import Failures, Loading
 from premsel.library.document import Document
-from premsel.library.format import Failures, Loading
 from premsel.settings import Settings
 
 _STEPS_BEFORE_GOAL = (0, 4, 32)

@@ -11,8 +11,8 @@ from premsel.hol_light.checker.site import Site
 from premsel.hol_light.checker.statements import describe_scope
 from premsel.hol_light.checker.states import States
 from premsel.hol_light.layout import HolLayout
+from premsel.library.attempt import Failures, Loading
 from premsel.library.document import Goal
-from premsel.library.format import Failures, Loading
 from premsel.library.scope import Scope
 from premsel.settings import Settings
 

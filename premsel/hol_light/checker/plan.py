@@ -18,7 +18,8 @@ from premsel.hol_light.reading.directives import ModuleEnd, ModuleStart
 from premsel.hol_light.reading.lexer import GOAL_START
 from premsel.library.document import Document
 from premsel.library.facts import Phrase
-from premsel.library.text import Edit, Span, edited, read_text
+from premsel.library.files import read_text
+from premsel.library.text import Edit, Span, edited
 
 BRIDGE = Path(__file__).with_name("bridge.ml")
 KERNEL = Path(__file__).with_name("kernel.ml")

@@ -11,8 +11,8 @@ from premsel.hol_light.reading.quotations import statement_features, tidy
 from premsel.hol_light.reading.typed import typed_features
 from premsel.hol_light.terms import Term, imported
 from premsel.hol_light.translation.parts import Part, parts_of
+from premsel.library.attempt import Failures, Loading
 from premsel.library.facts import Description, Trait
-from premsel.library.format import Failures, Loading
 from premsel.library.scope import Premise, Scope
 from premsel.ranking.features import Kind, without
 

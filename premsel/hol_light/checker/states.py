@@ -22,7 +22,7 @@ import psutil
 from premsel.budget import Budget, OutOfTime
 from premsel.errors import PremselError
 from premsel.folders import runtime_folder
-from premsel.library.text import write_atomically
+from premsel.library.files import write_atomically
 
 _LONGEST_SOCKET_PATH = 100
 _MOST_STATES = 24

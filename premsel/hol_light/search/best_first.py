@@ -21,8 +21,9 @@ from premsel.hol_light.search import tidying
 from premsel.hol_light.search.mining import Mine, Model, Script
 from premsel.hol_light.search.moves import Moves
 from premsel.hol_light.search.tree import Edge, Node
-from premsel.hol_light.tactics.tactic import Step, Target
-from premsel.library.format import Aide, Proof
+from premsel.hol_light.tactics.tactic import Step
+from premsel.hol_light.tactics.target import Target
+from premsel.library.attempt import Aide, Proof
 from premsel.ranking.features import unpack
 
 _BATCH, _BATCH_SPREAD = 8, 0.7

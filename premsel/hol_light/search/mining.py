@@ -13,11 +13,11 @@ from premsel.hol_light.reading.lexer import code_of
 from premsel.hol_light.reading.quotations import tokens
 from premsel.hol_light.reading.reader import QUALIFIED_NAME
 from premsel.hol_light.reading.syntax import closing_bracket, prove_calls
-from premsel.hol_light.scripts import Piece, items, pieces
+from premsel.hol_light.scripts import Piece, items, pieces, unbracketed
 from premsel.hol_light.tactics.tactic import Step, Theorem
+from premsel.library.attempt import Aide
 from premsel.library.document import Goal
 from premsel.library.facts import Trait
-from premsel.library.format import Aide
 from premsel.library.scope import Premise, Scope
 from premsel.library.text import Span
 from premsel.ranking.knn import NearestNeighbours
@@ -52,7 +52,7 @@ class Script:
                 branches = piece.branches or [piece.inner or []]
                 before = [last for branch in branches for last in self._add(source, code, branch, before)]
                 before = list(dict.fromkeys(before))
-            elif (text := _flat(source, code, piece.span)) != "ALL_TAC":
+            elif (text := _flat(source, code, unbracketed(code, piece.span))) != "ALL_TAC":
                 for earlier in before:
                     self.successors[earlier].append(len(self.steps))
                 before = [len(self.steps)]

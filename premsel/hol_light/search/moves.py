@@ -19,7 +19,8 @@ from premsel.hol_light.tactics.rewrites import (
     split_implications,
 )
 from premsel.hol_light.tactics.spelling import type_text
-from premsel.hol_light.tactics.tactic import Step, Target, Theorem, using
+from premsel.hol_light.tactics.tactic import Step, Theorem, using
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import (
     BOOL,
     App,

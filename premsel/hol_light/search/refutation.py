@@ -12,9 +12,10 @@ from premsel.hol_light.checker.trials import Trial, Trials
 from premsel.hol_light.layout import HolLayout
 from premsel.hol_light.search.values import SmallValues, Value
 from premsel.hol_light.tactics.spelling import type_text
-from premsel.hol_light.tactics.tactic import Target, Theorem, listed
+from premsel.hol_light.tactics.tactic import Theorem, listed
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import Var, constants, operands, strip_binder
-from premsel.library.format import Refutation
+from premsel.library.attempt import Refutation
 from premsel.library.scope import Premise
 
 _BATCH = 4

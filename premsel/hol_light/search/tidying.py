@@ -12,7 +12,7 @@ from premsel.hol_light.search.tree import Edge, Node
 from premsel.hol_light.tactics.contest import trimmed
 from premsel.hol_light.tactics.joining import continuation
 from premsel.hol_light.tactics.tactic import Step, Tactic, using
-from premsel.library.format import Proof
+from premsel.library.attempt import Proof
 from premsel.library.scope import Premise
 
 HOLE_TEXT = "CHEAT_TAC"

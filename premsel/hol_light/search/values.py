@@ -3,7 +3,7 @@
 from itertools import islice, product
 from typing import NamedTuple
 
-from premsel.hol_light.tactics.tactic import Target
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import BOOL, FIXED, Type, constants, numeral_value
 
 _DEPTH, _MOST_PER_CONSTRUCTOR = 3, 4

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from premsel.hol_light.tactics.instances import Instances
 from premsel.hol_light.tactics.procedures import SET_CONSTANTS, procedures
 from premsel.hol_light.tactics.rewrites import is_equation
-from premsel.hol_light.tactics.tactic import Step, Tactic, Target, Theorem, using
+from premsel.hol_light.tactics.tactic import Step, Tactic, Theorem, using
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import constants
 from premsel.library.scope import Premise
 

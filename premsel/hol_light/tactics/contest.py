@@ -8,7 +8,7 @@ from typing import NamedTuple
 from premsel.budget import Budget, OutOfTime
 from premsel.hol_light.checker.trials import Trials
 from premsel.hol_light.tactics.tactic import Step, Tactic
-from premsel.library.format import Proof
+from premsel.library.attempt import Proof
 
 _INSTANT_SECONDS = 0.05
 """Tactics faster than this count as equally fast."""

@@ -8,7 +8,8 @@ from premsel.budget import Budget
 from premsel.hol_light.checker.statements import labelled_parts
 from premsel.hol_light.checker.trials import Trials
 from premsel.hol_light.tactics.spelling import spelling
-from premsel.hol_light.tactics.tactic import Step, Target
+from premsel.hol_light.tactics.tactic import Step
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import (
     Term,
     strip_binder,
@@ -16,7 +17,7 @@ from premsel.hol_light.terms import (
 from premsel.hol_light.translation.first_order import Meaning
 from premsel.hol_light.translation.parts import Part, sides_of
 from premsel.hol_light.translation.problems import SORTS, TAGS, Instance, build, meanings
-from premsel.library.format import Inference
+from premsel.library.attempt import Inference
 from premsel.library.scope import Premise
 from premsel.logic import terms as logic
 

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 
 from premsel.hol_light.reading.lexer import code_of
 from premsel.hol_light.reading.syntax import atoms
-from premsel.library.format import Proof
+from premsel.library.attempt import Proof
 
 _ONE_LIST = re.compile(r"(?:ASM[_ ])?(\w+_TAC)\[([^\[\]]*)\]")
 _MOST_ORDERS = 6

@@ -14,10 +14,11 @@ from premsel.hol_light.tactics.candidates import Candidates
 from premsel.hol_light.tactics.contest import Contest
 from premsel.hol_light.tactics.instances import Instances, instances_for
 from premsel.hol_light.tactics.joining import continuation
-from premsel.hol_light.tactics.tactic import Target, Theorem
+from premsel.hol_light.tactics.tactic import Theorem
+from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import BOOL, operands
 from premsel.hol_light.translation.parts import Part, goal_formula
-from premsel.library.format import Inference, Proof
+from premsel.library.attempt import Inference, Proof
 
 # Longer limits would starve the search, which often finds other premises that replay easily.
 _QUICK_SECONDS, _PIECE_SECONDS, _SLOW_SECONDS = 0.07, 0.13, 0.6

@@ -75,6 +75,7 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Term | None]] = {
     ("EXP", 2): _power,
     ("real_div", 2): _operator("/"),
     ("real_inv", 1): lambda value: apply("/", apply("1.0"), value),
+    ("DECIMAL", 2): lambda digits, scale: apply("/", _to_real(digits), _to_real(scale)),
     ("real_of_num", 1): _to_real,
     ("real_of_int", 1): _to_real,
     ("int_of_num", 1): lambda value: value,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from typing import NamedTuple, NoReturn, TypeVar
 
 from premsel.library.text import MAX_NESTING, Span
 
@@ -39,6 +39,13 @@ class Unreadable(Exception):
         self.span = span
 
 
+class General(NamedTuple):
+    """A term of an annotation. A list has the head `[`."""
+
+    head: str
+    arguments: list["General"]
+
+
 def unquoted(token: str) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1]) if token.startswith("'") else token
 
@@ -69,6 +76,17 @@ class Cursor:
         while self._expect(",", closer) == ",":
             items.append(item())
         return items
+
+    def _general(self) -> General:
+        """Only the bracket structure is read, for annotations may hold any formula or data."""
+        head, arguments = self._peek(), []
+        if head in ("", ",", ")", "]"):
+            self._fail("an annotation")
+        while (token := self._peek()) not in ("", ",", ")", "]"):
+            self._next += 1
+            if token in ("(", "[") and not self._take(closer := ")" if token == "(" else "]"):
+                arguments += self._nested(lambda: self._list(self._general, closer))
+        return General(head, arguments)
 
     def _nested(self, parse_inner: Callable[[], _Item]) -> _Item:
         self._depth += 1

@@ -16,8 +16,8 @@ from premsel.budget import Budget
 from premsel.errors import PremselError
 from premsel.hammer.result import Result, Status
 from premsel.hammer.selection import Steering
+from premsel.library.attempt import Proof
 from premsel.library.document import Goal
-from premsel.library.format import Proof
 from premsel.workspace import Workspace
 from premsel_server.lsp.edits import Editor
 from premsel_server.lsp.progress import Progress

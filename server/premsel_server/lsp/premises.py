@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from premsel.library.format import Subgoal
+from premsel.library.attempt import Subgoal
 from premsel.library.suggestions import Suggestion
 from premsel_server.lsp.indexer import STATUS
 from premsel_server.lsp.server import PremselServer, View, path_of
