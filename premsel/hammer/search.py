@@ -20,6 +20,7 @@ from premsel.provers.runner import Runner
 from premsel.ranking.query import Query
 
 _CONSISTENCY_SECONDS = 0.06
+_MOST_PATIENCE = 9
 _AID_SECONDS, _AID_REPLAY_SECONDS = 0.15, 0.9
 
 
@@ -47,7 +48,8 @@ class Search:
         self._provers = {prover.name: prover for prover in tools.provers}
         self._schedule = [entry for entry in schedule if entry.method or entry.prover in self._provers]
         self._methods: dict[Slice, Method] = {}
-        self._checked: dict[tuple[str, frozenset[int]], Result | Loss] = {}
+        self._checked: dict[tuple[str, frozenset[int], float], Result | Loss] = {}
+        self._first_seconds: dict[Slice, float] = {}
         self._unchecked: list[tuple[Premise, ...]] = []
         self._errors: dict[str, str] = {}
         self._some_prover_worked = False
@@ -73,6 +75,7 @@ class Search:
 
     def run_slice(self, entry: Slice, budget: Budget) -> Result | Loss:
         self._tools.on_slice(entry, "running")
+        self._first_seconds.setdefault(entry.untimed, entry.seconds)
         outcome: Result | Loss = Loss.FINAL
         try:
             outcome = self._search(entry, budget) if entry.method else self._ask_prover(entry, budget)
@@ -155,17 +158,25 @@ class Search:
 
     def _replay(self, entry: Slice, premises: tuple[Premise, ...], budget: Budget) -> Result | Loss:
         self._unchecked.append(premises)
-        inference = Inference(premises, entry.encoding, partial(usage, self._tools.runner))
+        inference = Inference(
+            premises, entry.encoding, partial(usage, self._tools.runner), self._patience(entry)
+        )
         proof = self._attempt.replay(self._subgoal, inference, budget)
-        return self._proved(proof) if proof else Loss.FINAL
+        if proof:
+            return self._proved(proof)
+        return Loss.TIMEOUT if inference.patience < _MOST_PATIENCE else Loss.FINAL
 
     def _once(self, entry: Slice, problem: Problem, work: Callable[[], Result | Loss]) -> Result | Loss:
         """Premises that another slice is checking just now count as a loss for this one."""
-        key = entry.encoding, frozenset(problem.labels)
+        key = entry.encoding, frozenset(problem.labels), self._patience(entry)
         if key not in self._checked:
             self._checked[key] = Loss.FINAL
             self._checked[key] = work()
         return self._checked[key]
+
+    def _patience(self, entry: Slice) -> float:
+        """How many times its first limit the slice now has."""
+        return round(entry.seconds / self._first_seconds.get(entry.untimed, entry.seconds))
 
     def _solver(self, entry: Slice) -> Solver:
         assert entry.strategy

@@ -132,6 +132,14 @@ def strip_binder(term: Term, name: str = "!") -> tuple[list[Var], Term]:
     return variables, term
 
 
+def numeral(value: int) -> Term:
+    num = type_of("num")
+    term: Term = Const("_0", num)
+    for bit in f"{value:b}".lstrip("0"):
+        term = applied(Const(f"BIT{bit}", function_type(num, num)), term)
+    return applied(Const("NUMERAL", function_type(num, num)), term)
+
+
 def numeral_value(term: Term) -> int | None:
     if not (found := operands(term, "NUMERAL", 1)):
         return None

@@ -44,6 +44,8 @@ class Inference(NamedTuple):
     encoding: str
     usage: Callable[[Problem, Budget], Usage | None]
     """Proves a problem, and says which axioms the proof uses at which terms."""
+    patience: float = 1
+    """A factor on the replay's time limits. It grows when the same premises come round again."""
 
 
 class Refutation(NamedTuple):

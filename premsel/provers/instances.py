@@ -21,6 +21,7 @@ _OPTIONS = (
     *("produce-proofs=true", "miniscope-quant=off", "prenex-quant=none", "multi-trigger-when-single=true"),
     *("var-elim-quant=false", "var-ineq-elim-quant=false"),
 )
+_ARITHMETIC = ("+", "-", "*", "/", "to_real")
 
 
 class Instantiation(NamedTuple):
@@ -53,9 +54,8 @@ def usage(runner: Runner, problem: Problem, budget: Budget) -> Usage | None:
             return Application(expression if expression[0].isdigit() else symbols[expression])
         if expression[0] == "let":
             return term(expression[2], named | dict(expression[1]))
-        return Application(
-            symbols[str(expression[0])], tuple([term(inner, named) for inner in expression[1:]])
-        )
+        head = expression[0] if expression[0] in _ARITHMETIC else symbols[str(expression[0])]
+        return Application(head, tuple([term(inner, named) for inner in expression[1:]]))
 
     def instantiations(entry: Any) -> Iterator[Instantiation]:
         quantifier = entry[1]

@@ -31,6 +31,7 @@ def outline(text):
         ("A THENL replicate B 2 THEN C", ["A THENL replicate B 2", "C"]),
         ("A THEN let t = B THEN C in t THEN t", ["A", "let t = B THEN C in t THEN t"]),
         ("DISCH_THEN(fun th -> A THEN B) THEN X_THEN y", ["DISCH_THEN(fun th -> A THEN B)", "X_THEN y"]),
+        ("((A THEN B)) THEN (C) THEN ()", [("A", "B"), "(C)", "()"]),
         ("A THENL [B;] THEN", ["A", [["B"]]]),
     ],
 )

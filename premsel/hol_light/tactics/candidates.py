@@ -7,7 +7,7 @@ from premsel.hol_light.tactics.procedures import SET_CONSTANTS, procedures
 from premsel.hol_light.tactics.rewrites import is_equation
 from premsel.hol_light.tactics.tactic import Step, Tactic, Theorem, using
 from premsel.hol_light.tactics.target import Target
-from premsel.hol_light.terms import constants
+from premsel.hol_light.terms import Var, constants, free_variables, strip_binder
 from premsel.library.scope import Premise
 
 
@@ -24,6 +24,12 @@ class Candidates:
         self._equations = [
             Theorem.named(premise) for premise, found in statements.items() if is_equation(found)
         ]
+        self._variables = {
+            Theorem.named(premise): {
+                variable.name for variable in free_variables(strip_binder(found.term)[1])
+            }
+            for premise, found in statements.items()
+        }
         self._others = [theorem for theorem in self._all if theorem not in self._equations]
         # The translation builds these in, so the prover did not name them.
         self._extensionality = target.extensionality("set") + target.extensionality("function")
@@ -61,8 +67,20 @@ class Candidates:
         )
         if built_in:
             yield self._rewritten(built_in, using("METIS_TAC", pointwise))
-        for procedure in self._procedures():
-            yield Tactic.of(self._with("SIMP_TAC", theorems, built_in), procedure)
+        yield from self._deciding()
+
+    def by_calculation(self) -> list[Tactic]:
+        """If the premises only rewrite, a decision procedure is likely to succeed in the end."""
+        return [] if self._others else list(self._deciding())[:1]
+
+    def by_namesakes(self) -> list[Tactic]:
+        """For a subgoal that has been stripped. A lemma often has the very variables that it is needed at."""
+        known = {part.name for part in self._target.terms if isinstance(part, Var)}
+        fitting = [theorem for theorem, names in self._variables.items() if len(names) > 1 and names <= known]
+        steps = [Step(f"MP_TAC(SPEC_ALL {theorem.text})", None, theorem.premises) for theorem in fitting]
+        rest = [theorem for theorem in self._all if theorem not in fitting]
+        closers = (using("MESON_TAC", rest), self._with("MESON_TAC", rest))
+        return [Tactic.of(*steps, self._with("REWRITE_TAC"), closer) for closer in closers if steps]
 
     def from_instances(self, instances: Instances) -> Iterator[Tactic]:
         """For a subgoal that has been stripped."""
@@ -84,6 +102,10 @@ class Candidates:
             yield Tactic.of(*steps, *self._rewritten(rules, using("MESON_TAC", rest)))
         yield Tactic.of(*steps, self._with("SIMP_TAC", self._all), self._with("MESON_TAC", rest))
         yield Tactic.of(*steps, "REPEAT STRIP_TAC", using("ASM_SIMP_TAC", rest), using("ASM_METIS_TAC", rest))
+
+    def _deciding(self) -> Iterator[Tactic]:
+        simplify = self._with("SIMP_TAC", self._all, self._extensionality, self._elimination)
+        return (Tactic.of(simplify, procedure) for procedure in self._procedures())
 
     def _with(self, name: str, *lists: list[Theorem]) -> Step:
         return using(self._target.assuming(name), *lists)

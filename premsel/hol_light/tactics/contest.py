@@ -39,13 +39,15 @@ def trimmed(step: Step, suffices: Callable[[Step], bool]) -> Step:
 
 
 class Contest:
-    def __init__(self, trials: Trials, subgoal: int, budget: Budget) -> None:
-        self._trials, self._subgoal, self._budget = trials, subgoal, budget
+    def __init__(self, trials: Trials, subgoal: int, budget: Budget, patience: float) -> None:
+        self._trials, self._subgoal, self._budget, self._patience = trials, subgoal, budget, patience
 
     def round(self, candidates: Iterable[Tactic], seconds: float) -> tuple[list[Success], list[Tactic]]:
         """The successes, best first, and the candidates that ran out of time."""
         successes: list[Success] = []
         unfinished = []
+        # The final check has to run the winner once more.
+        seconds = min(seconds * self._patience, self._budget.left / 2)
         with suppress(OutOfTime):
             for tactic in dict.fromkeys(candidates):
                 best = min(successes, key=lambda success: success.cost, default=None)

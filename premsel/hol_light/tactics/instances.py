@@ -1,25 +1,25 @@
 """The instances that a prover used, as `MP_TAC(ISPECL [...] theorem)` steps."""
 
-from collections.abc import Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
 from premsel.budget import Budget
-from premsel.hol_light.checker.statements import labelled_parts
+from premsel.hol_light.checker.statements import Statement, labelled_parts
 from premsel.hol_light.checker.trials import Trials
 from premsel.hol_light.tactics.spelling import spelling
 from premsel.hol_light.tactics.tactic import Step
 from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import (
-    Term,
+    Var,
     strip_binder,
+    subterms,
+    type_variables,
 )
-from premsel.hol_light.translation.first_order import Meaning
 from premsel.hol_light.translation.parts import Part, sides_of
 from premsel.hol_light.translation.problems import SORTS, TAGS, Instance, build, meanings
+from premsel.hol_light.translation.readback import read_back
 from premsel.library.attempt import Inference
 from premsel.library.scope import Premise
-from premsel.logic import terms as logic
 
 _SECONDS = 0.4
 _MOST_STEPS = 30
@@ -40,7 +40,7 @@ def instances_for(
     statements = target.statements.of(inference.premises)
     encoding = SORTS if inference.encoding == TAGS else inference.encoding
     problem = build(formula, labelled_parts(statements), encoding, budget)
-    if (usage := inference.usage(problem, budget.within(_SECONDS))) is None:
+    if (usage := inference.usage(problem, budget.within(_SECONDS * inference.patience))) is None:
         return None
     known, labels = meanings(problem, formula, encoding), problem.keeping(usage.axioms).labels
     premises = {premise.position: premise for premise in statements}
@@ -51,32 +51,43 @@ def instances_for(
             continue
         premise, variables = premises[label], strip_binder(origin.part.term)[0]
         chosen = {
-            variables[place].serial: term for place, value in values.items() if (term := _term(value, known))
+            variables[place].serial: read_back(value, variables[place].type, known)
+            for place, value in values.items()
         }
         outermost, _ = strip_binder(dict(sides_of(statements[premise].term))[origin.part.path])
         # ISPECL takes variables in order, so it stops at the first that has no term.
         terms = takewhile(bool, [chosen.get(variable.serial) for variable in outermost])
         spellings = list(takewhile(bool, (spelling(term, trials, budget) for term in terms if term)))
         if spellings and len(steps) < _MOST_STEPS:
-            steps[
-                Step(f"MP_TAC({_specialised(premise.name, origin.part.path, spellings)})", None, (premise,))
-            ] = None
+            theorem = _specialised(_side(premise.name, origin.part.path), spellings)
+            steps[Step(f"MP_TAC({theorem})", None, (premise,))] = None
             expressed.add(premise)
         if len(spellings) < len(outermost):
             incomplete.add(premise)
+    for _, label, origin in problem.keeping(usage.axioms).axioms:
+        # A decision procedure takes no theorems, so one without variables has to be a step too.
+        if (
+            label is not None
+            and isinstance(origin, Instance)
+            and _is_ground(statements[premises[label]], origin.part)
+        ):
+            premise = premises[label]
+            steps[Step(f"MP_TAC {_side(premise.name, origin.part.path)}", None, (premise,))] = None
     needed = [premises[label] for label in labels]
     return Instances(needed, list(steps), incomplete | (set(needed) - expressed))
 
 
-def _specialised(theorem: str, path: str, spellings: list[str]) -> str:
+def _is_ground(statement: Statement, part: Part) -> bool:
+    side = dict(sides_of(statement.term))[part.path]
+    return not type_variables(side) and not any(isinstance(term, Var) for term in subterms(side))
+
+
+def _side(theorem: str, path: str) -> str:
     for step in path:
         theorem = f"(CONJUNCT{step} {theorem})"
+    return theorem
+
+
+def _specialised(theorem: str, spellings: list[str]) -> str:
     quoted = "; ".join(f"`{text}`" for text in spellings)
     return f"ISPEC {quoted} {theorem}" if len(spellings) == 1 else f"ISPECL [{quoted}] {theorem}"
-
-
-def _term(value: logic.Term, known: Mapping[logic.Symbol, Meaning]) -> Term | None:
-    if not isinstance(value, logic.Application) or value.head not in known or isinstance(value.head, str):
-        return None
-    arguments = [_term(argument, known) for argument in value.arguments]
-    return known[value.head](*arguments) if all(arguments) else None

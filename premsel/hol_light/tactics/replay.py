@@ -18,22 +18,27 @@ from premsel.hol_light.tactics.tactic import Theorem
 from premsel.hol_light.tactics.target import Target
 from premsel.hol_light.terms import BOOL, operands
 from premsel.hol_light.translation.parts import Part, goal_formula
+from premsel.hol_light.translation.problems import ARITHMETIC
 from premsel.library.attempt import Inference, Proof
 
 # Longer limits would starve the search, which often finds other premises that replay easily.
 _QUICK_SECONDS, _PIECE_SECONDS, _SLOW_SECONDS = 0.07, 0.13, 0.6
+_CALCULATION_SECONDS = 2.0
 _SLOW_CANDIDATES = 3
 _MOST_PIECES = 8
 
 
 def replay(target: Target, inference: Inference, trials: Trials, budget: Budget) -> Proof | None:
-    contest = Contest(trials, target.number, budget)
-    successes, slow = contest.round(Candidates(target, inference.premises).from_premises(), _QUICK_SECONDS)
+    contest = Contest(trials, target.number, budget, inference.patience)
+    candidates = Candidates(target, inference.premises)
+    successes, slow = contest.round(candidates.from_premises(), _QUICK_SECONDS)
+    if not successes and inference.encoding == ARITHMETIC:
+        unfinished = [tactic for tactic in candidates.by_calculation() if tactic in slow]
+        successes, _ = contest.round(unfinished, _CALCULATION_SECONDS)
     if not successes:
         if proof := _in_pieces(target, inference, trials, budget):
             return proof
-        # The final check has to run the winner once more.
-        successes, _ = contest.round(slow[:_SLOW_CANDIDATES], min(_SLOW_SECONDS, budget.left / 2))
+        successes, _ = contest.round(slow[:_SLOW_CANDIDATES], _SLOW_SECONDS)
     return contest.proof(successes) if successes else None
 
 
@@ -42,9 +47,11 @@ def _in_pieces(target: Target, inference: Inference, trials: Trials, budget: Bud
     for splitter in splitters:
         is_last = splitter is splitters[-1]
         (split,) = trials.apply([Trial(target.number, splitter.text, _SLOW_SECONDS)], budget)
-        numbers = [left.number for left in split.left] if len(split.left) <= _MOST_PIECES else []
+        if len(split.left) > _MOST_PIECES:
+            splitter = Theorem("REPEAT GEN_TAC", ())
+            (split,) = trials.apply([Trial(target.number, splitter.text, _SLOW_SECONDS)], budget)
         pieces: list[tuple[Target, Instances | None]] = []
-        for number in numbers:
+        for number, *_ in split.left:
             if (goal := trials.goal(number, budget)) is None:
                 return None
             piece = replace(target, number=number, goal=goal)
@@ -76,7 +83,7 @@ def _splitters(target: Target) -> Iterator[Theorem]:
 def _close(
     piece: Target, inference: Inference, instances: Instances | None, trials: Trials, budget: Budget
 ) -> Proof | None:
-    contest = Contest(trials, piece.number, budget)
+    contest = Contest(trials, piece.number, budget, inference.patience)
     candidates = Candidates(piece, instances.premises if instances else inference.premises)
     plain, guided = (
         list(candidates.from_premises()),
@@ -84,6 +91,7 @@ def _close(
     )
     rounds = [
         (plain[:3], _QUICK_SECONDS),
+        ([] if instances and instances.steps else candidates.by_namesakes(), _PIECE_SECONDS),
         (guided[:2], 3 * _PIECE_SECONDS),
         (guided[2:] + plain[3:6], _PIECE_SECONDS),
     ]
