@@ -72,6 +72,11 @@ def test_files_as_users_save_them(variant):
             ["a", "b", "c"],
         ),
         ("let FORCE = REPEAT (CHANGED_TAC T);; let ALL1 = LISTED [A1; B1];;", []),
+        (
+            'let my_def = local_definition "my";; let a = my_def `a = T`;; let b::c::[] = CONJUNCTS a;;',
+            ["a", "b", "c"],
+        ),
+        ("let FIND = let pth = prove(`p`, T) in let rec FIND tm = SPEC tm pth in FIND;;", []),
         ("let MAKE = let th = prove(`p`, T) in fun x -> let y = x in SPEC y th;;", []),
         ("let q = '\"' and b = '`';; (* \"*)\" *) let A1 = prove_by_refinement(`p`, [T]);;", ["A1"]),
     ],
@@ -121,3 +126,10 @@ def test_a_theorem_from_the_goal_stack_has_its_statement_citations_and_holes():
 def test_a_modules_prove_is_hol_lights_only_if_it_is_given_a_statement():
     assert [claim.names for claim in HolLight.claims("let a = Base.prove(`p`, T);;")] == [("a",)]
     assert not HolLight.claims("let b = Solver.prove(clauses, 3);;")
+
+
+@pytest.mark.parametrize(("stray", "number"), [("\0", "U+0000"), ("✅", "U+2705"), ("e\u0308", "U+0308")])
+def test_a_stray_character_is_named_unless_it_is_in_a_comment(stray, number):
+    theorem = "\nlet A1 = prove(`p`, T);;"
+    assert [number in problem.message for problem in facts(stray + theorem)[1]] == [True]
+    assert facts(f"(* {stray} *){theorem}") == facts(theorem)

@@ -64,7 +64,7 @@ def test_needs_loads_once_and_loadt_again(goal_in, names_in_scope, folder, monke
 def test_missing_and_circular_needs_are_diagnosed(workspace, goal_in, folder):
     (folder / "b.ml").write_text('needs "a.ml";;')
     missing, circular = workspace.diagnostics(
-        goal_in("a.ml", 'needs "none.ml";; needs "b.ml";;' + GOAL).document
+        goal_in("a.ml", '#use "topfind";; needs "none.ml";; needs "b.ml";;' + GOAL).document
     )
     assert "Cannot find none.ml" in missing.message
     assert "b.ml:1: a.ml is already being loaded" in circular.message

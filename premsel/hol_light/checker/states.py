@@ -11,6 +11,7 @@ import hashlib
 import json
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -57,7 +58,9 @@ class State:
         """Its share of the pages that it uses. macOS tells only root that, so there it is all of them."""
         with suppress(psutil.Error):
             if process := self.process():
-                return int(process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss)
+                if sys.platform == "linux":
+                    return process.memory_full_info().pss
+                return process.memory_info().rss
         return 0
 
 

@@ -59,7 +59,9 @@ def directive(source: str, code: str) -> Directive | None:
         load = Load(
             "#use" if match[1][0] == "#" else match[1], _unescaped(source[match.start(2) : match.end(2)])
         )
-        return load if load.command in STANDARD_LOADERS or _SOURCE_FILE.fullmatch(load.file) else None
+        # `#use "topfind"` is for OCaml to find, in its own library.
+        is_hol_lights = load.command in STANDARD_LOADERS and load.file != "topfind"
+        return load if is_hol_lights or _SOURCE_FILE.fullmatch(load.file) else None
     if re.match(r"load_path\s*:=", code) and "^" not in code and "concat" not in code:
         return ExtendLoadPath(tuple(map(_unescaped, re.findall(STRING, source))))
     if match := _SIGNATURE.match(code):

@@ -71,6 +71,13 @@ def code_of(source: str) -> str:
     return code.ljust(len(source))
 
 
+def stray_character(code: str) -> Diagnostic | None:
+    """One that OCaml has no use for outside comments and strings. It may have joined two phrases."""
+    if (code.isascii() and "\0" not in code) or not (found := re.search(r"[^\w\s!-~]", code)):
+        return None
+    return Diagnostic(Span(*found.span()), f"The character U+{ord(found[0]):04X} cannot stand here.")
+
+
 def _phrase(text: str, offset: int, *, recovers: bool = True) -> Lexed | None:
     start = _skip_gap(text, offset)
     if start == len(text):

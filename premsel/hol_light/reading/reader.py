@@ -23,7 +23,6 @@ _STATES_ITS_QUOTATION = re.compile(
     re.X,
 )
 _JUST_PROVES = re.compile(r"(?:time\s+)?|\(\s*(?:CONJ_PAIR|CONJUNCTS)\s+o\s+(?:time\s+)?")
-_BEFORE_A_LIST = re.compile(r"(?:::|\bas)\s*\Z")
 _OTHER_VALUE = int(Trait.OTHER_VALUE | Trait.UNSTATED)
 _NEVER_A_FACT = re.compile(r"\w*_TAC|THENL?|REPEAT")
 
@@ -39,6 +38,8 @@ def scan(text: str, offset: int) -> Iterator[tuple[int, int, Phrase]]:
             phrase = phrase._replace(diagnostics=(lexed.problem,), unterminated=True)
         elif lexed.is_cut_short:
             phrase = phrase._replace(unterminated=True)
+        if stray := lexer.stray_character(lexed.code):
+            phrase = phrase._replace(diagnostics=(*phrase.diagnostics, stray))
         yield lexed.start, lexed.end, phrase
 
 
@@ -50,10 +51,9 @@ def _read(source: str, code: str) -> Phrase:
     offsets: list[int] = []
     for binding in bound:
         if not binding.is_local:
-            facts += _facts(source, code, binding, calls)
+            facts += _facts(source, code, binding, bound, calls)
             offsets += [offset for _, offset in binding.names]
-            # The last name of `A :: B :: REST`, or of `[A; B] as ALL`, is a list.
-            if binding.names and _BEFORE_A_LIST.search(code, max(0, offsets[-1] - 200), offsets[-1]):
+            if binding.names and _is_list(code, *binding.names[-1]):
                 facts[-1] = facts[-1]._replace(features=b"", cited=(), traits=_OTHER_VALUE)
     if (goal := interactive_claim(source, code)) and goal.names:
         cited, traits = _citations(goal.proof.of(code), has_proof=not goal.is_open)
@@ -78,12 +78,14 @@ def _read(source: str, code: str) -> Phrase:
     )
 
 
-def _facts(source: str, code: str, binding: Binding, calls: list[ProveCall]) -> list[Fact]:
+def _facts(
+    source: str, code: str, binding: Binding, bound: list[Binding], calls: list[ProveCall]
+) -> list[Fact]:
     names, result = [name for name, _ in binding.names], binding.result.of(code)
     call = _own_call(code, binding, calls)
     states_quotation = _STATES_ITS_QUOTATION.fullmatch(result)
-    has_locals = binding.result != binding.value
-    guess = Guess.YES if call or states_quotation else makes_theorems(names, result, has_locals=has_locals)
+    local = [inner for inner in bound if binding.value.start < inner.value.start < binding.result.start]
+    guess = Guess.YES if call or states_quotation else makes_theorems(names, result, local)
     if binding.is_function or not names or guess is Guess.NO:
         text = tidy(binding.value.of(source)[:200])
         return [Fact(name, text, b"", (), _OTHER_VALUE) for name in names]
@@ -108,6 +110,12 @@ def _facts(source: str, code: str, binding: Binding, calls: list[ProveCall]) -> 
         Fact(name, text, statement_features([name], hints), cited, int(traits | Trait.UNSTATED))
         for name in names
     ]
+
+
+def _is_list(code: str, name: str, offset: int) -> bool:
+    """As the last name of `A :: B :: REST` or of `[A; B] as ALL` is."""
+    before, after = code[max(0, offset - 200) : offset], code[offset + len(name) : offset + 200]
+    return bool(re.search(r"(?:::|\bas)\s*\Z", before)) and not after.lstrip().startswith("::")
 
 
 def _citations(code: str, *, has_proof: bool) -> tuple[tuple[str, ...], Trait]:

@@ -1,10 +1,11 @@
 """Guesses from its text alone whether an expression makes theorems. The checker corrects mistakes."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 from premsel.hol_light.reading.lexer import NAME, TACTICALS
-from premsel.hol_light.reading.syntax import atoms
+from premsel.hol_light.reading.syntax import Binding, atoms
 
 _ARITIES = {
     1: """ASSUME BETA CONJUNCT1 CONJUNCT2 CONJUNCTS CONJ_PAIR DISCH_ALL EQF_ELIM EQF_INTRO EQT_ELIM EQT_INTRO
@@ -30,12 +31,14 @@ _MAKES_SEVERAL = re.compile(
 )
 _TAKES_THEOREM_LIST = re.compile(r"\w*(REWRITE|SIMP)_RULE")
 _LIBRARY_RULE = re.compile(r"(?:[A-Z0-9_]*(_RULE|_THM|_ARITH|_RING|_FIELD|_PROPERTY)|RULE|\w*_definition)'*")
-_PROVES_OR_DEFINES = re.compile(r"(?:\w*prove|define|new_?def)[\w']*")
+_PROVES_OR_DEFINES = re.compile(r"(?:\w*prove|define|new_?def)[\w']*|\w+_def")
 _MAKES_SOMETHING_ELSE = re.compile(r"(?:list_)?mk_\w+|concl|ref|REPEAT|TRY|\w*_(?:TAC|THEN)")
 _NOT_IN_A_THEOREM = {"o", "fun", "function", *TACTICALS}
 _NOT_A_THEOREM = re.compile(r"\w*CONV|[A-Z0-9_]*_(TAC|RULE|THEN|G?TCL|ARITH)'*|\w*_(tm|ty|tac|conv|fn|rule)")
 _THEOREM_NAME = re.compile(r"(?:\w+\.)*[A-Z][A-Z0-9_']+\w*")
-DEFINES = re.compile(r"\b(?:define\w*|new_\w*definition|new_specification|new_inductive_set)\b")
+DEFINES = re.compile(
+    r"\b(?:define\w*|new_\w*definition|new_specification|new_inductive_set)\b|^\w+_def[\s(]*`"
+)
 
 
 class Guess(IntEnum):
@@ -45,16 +48,18 @@ class Guess(IntEnum):
     YES = 2
 
 
-def makes_theorems(names: list[str], code: str, *, has_locals: bool) -> Guess:
-    """Whether binding `names` to the expression `code` makes each of them a theorem."""
+def makes_theorems(names: list[str], code: str, local: Sequence[Binding]) -> Guess:
+    """Whether binding `names` to `code`, which follows the `local` bindings, makes each a theorem."""
     if any(map(_is_rule, names)):
         return Guess.NO
     named_like_theorem = any(map(_THEOREM_NAME.fullmatch, names))
     guess = _yields(atoms(code), len(names) > 1, named_like_theorem)
-    if guess is Guess.IF_IT_CITES_A_FACT and has_locals:
-        # What local bindings cite says little about the result.
-        return Guess.YES if named_like_theorem and "fun" not in re.findall(NAME, code) else Guess.NO
-    return guess
+    if guess is not Guess.IF_IT_CITES_A_FACT or not local:
+        return guess
+    # What local bindings cite says little about the result.
+    functions = {name for binding in local if binding.is_function for name, _ in binding.names}
+    holds_function = "(fun" in code or code.partition(",")[0].strip() in functions
+    return Guess.YES if named_like_theorem and not holds_function else Guess.NO
 
 
 def _is_rule(name: str) -> bool:
@@ -106,5 +111,5 @@ def _known_result(head: str, arguments: list[str], wants_several: bool) -> bool 
     if head.endswith("_CONV"):
         return last.startswith("`")
     if _LIBRARY_RULE.fullmatch(head):
-        return not last.startswith("[")
+        return not last.startswith(("[", '"'))
     return True if _PROVES_OR_DEFINES.fullmatch(head) and "`" in last else None
