@@ -151,10 +151,14 @@ class _Walk:
             if number >= stop:
                 break
             directive = document.phrases[number].directive
-            self._add(document, start, number if self._files.is_load(directive) else number + 1)
+            if self._files.is_load(directive):
+                self._add(document, start, number)
+                with self._noting(document, document.span(number)):
+                    self._follow(directive, document)
+            else:
+                self._add(document, start, number + 1)
+                self._obey(directive)
             start = number + 1
-            with self._noting(document, document.span(number)):
-                self._follow(directive, document)
         self._add(document, start, stop, ends_file=not is_goal, sequel=sequel)
         if is_goal:
             raise _Reached
@@ -179,15 +183,15 @@ class _Walk:
         if first < last and self._modules.bind(len(self._layout.runs)):
             self._layout.runs.append(Run(document, np.arange(first, last)))
 
-    def _follow(self, directive: object, document: Document) -> None:
+    def _follow(self, load: Load, document: Document) -> None:
+        loaded = self._open(self._find(load, document))
+        if load.command in STANDARD_LOADERS:
+            self._load(loaded, once=load.command == "needs")
+        else:
+            self._load(loaded, once=True, sequel=self._settings.after_load)
+
+    def _obey(self, directive: object) -> None:
         match directive:
-            case Load(command) if self._files.is_load(directive):
-                is_standard = command in STANDARD_LOADERS
-                once, sequel = (
-                    command == "needs" or not is_standard,
-                    None if is_standard else self._settings.after_load,
-                )
-                self._load(self._open(self._find(directive, document)), once=once, sequel=sequel)
             case ExtendLoadPath(folders):
                 self._files.extend(folders)
             case Signature():

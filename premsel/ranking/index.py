@@ -110,8 +110,9 @@ class Selection:
         place = np.full(self._height, len(rows), np.int32)
         place[rows] = np.arange(len(rows))
         table = np.zeros((len(rows) + 1, len(self._is_settled)), np.float32)
-        columns = np.repeat(np.flatnonzero(self._is_settled), np.diff(self._settled.indptr))
-        table[place[self._settled.indices], columns] = 1
+        entries = np.flatnonzero((place < len(rows)).take(self._settled.indices))
+        counts = np.diff(np.searchsorted(entries, self._settled.indptr))
+        table[place[self._settled.indices[entries]], np.repeat(np.flatnonzero(self._is_settled), counts)] = 1
         table[place[self._new_rows], self._new_columns] = 1
         return table.take(place[rows], axis=0)
 

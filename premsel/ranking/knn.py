@@ -2,7 +2,7 @@
 
 With w the feature weights, the similarity of fact f to goal g is
 
-    s(f) = (sum of w(x)^2 over the features x in both / |f|^LENGTH_POWER) ^ SHARPNESS
+    s(f) = (sum of w(x)^2 over the features x in both / sqrt |f|) ^ SHARPNESS
 
 where |f| counts f's features. The k most similar facts vote: a premise scores the summed similarity
 of those whose proofs use it, and each also votes for itself, so that a new lemma surfaces.
@@ -16,7 +16,6 @@ from premsel.ranking.features import Floats, Ints
 from premsel.ranking.query import Query, Weighting, best
 
 # Chosen for recall at 32, 50 and 128 on the training goals of both libraries.
-LENGTH_POWER = 0.5
 SHARPNESS = 2.5
 OWN_VOTE = 3.0
 
@@ -36,8 +35,7 @@ class NearestNeighbours:
 
     def closeness(self, query: Query) -> Floats:
         """For each position, the similarity before it is sharpened."""
-        lengths = np.maximum(query.corpus.sizes, 1).astype(np.float32) ** LENGTH_POWER
-        return query.inner_products(self.weighting) / lengths
+        return query.inner_products(self.weighting) / query.corpus.lengths
 
     def neighbours(self, query: Query) -> tuple[Ints, Floats]:
         """The k most similar positions, nearest first, with similarities scaled so that its is 1."""

@@ -53,6 +53,11 @@ class Corpus:
         return self.matrix.sizes[self.rows]
 
     @cached_property
+    def lengths(self) -> Floats:
+        """Of the facts as 0/1 vectors, and at least 1."""
+        return np.sqrt(np.maximum(self.sizes, 1), dtype=np.float32)
+
+    @cached_property
     def fact_count(self) -> int:
         return int(np.count_nonzero(self.sizes))
 

@@ -129,13 +129,15 @@ def from_the_shell(folder):
         if number == 2:
             save_lemma(folder, 100)
         started = time.perf_counter()
-        command = subprocess.Popen(
-            [SCRIPTS / "premsel", "suggest", "main.ml"], cwd=folder, stdout=subprocess.DEVNULL
+        command, most = (
+            psutil.Popen([SCRIPTS / "premsel", "suggest", "main.ml"], cwd=folder, stdout=subprocess.DEVNULL),
+            0,
         )
-        _, status, used = os.wait4(command.pid, 0)
-        assert status == 0
-        megabytes = used.ru_maxrss / (1e6 if psutil.MACOS else 1e3)
-        say(f"CLI: suggest, {state}", f"{time.perf_counter() - started:.2f} s, {megabytes:.0f} MB")
+        while command.poll() is None:
+            most = max(most, command.memory_info().rss)
+            time.sleep(0.005)
+        assert command.returncode == 0
+        say(f"CLI: suggest, {state}", f"{time.perf_counter() - started:.2f} s, {most / 1e6:.0f} MB")
     results = json_lines(premsel("prove", "../goals.p", "--json", cwd=folder))
     assert all(result["proof"] for result in results)
     report("CLI: a trivial proof", [result["seconds"] for result in results[1:]])

@@ -24,7 +24,7 @@ def test_against_the_formula(weighting, seed):
         shared = sum(
             WEIGHTS[weighting](toy.df(feature), toy.size) ** 2 for feature in toy.features[fact] & toy.goal
         )
-        return shared / len(toy.features[fact]) ** knn.LENGTH_POWER
+        return shared / len(toy.features[fact]) ** 0.5
 
     neighbours = sorted(range(toy.size), key=lambda fact: (round(closeness(fact), 9), fact), reverse=True)[
         :20

@@ -29,18 +29,17 @@ def candidates(query: Query) -> Candidates:
     corpus, size, votes = query.corpus, len(query.corpus), Votes(query)
     idf = query.weights(Weighting.IDF)
     # How much of each fact the goal covers, judged by counts so that no row has to be read.
-    covered = query.overlap(np.sqrt(idf)) / (2 + corpus.sizes)
+    padded_sizes = 2 + corpus.sizes.astype(np.float32)
+    covered = query.overlap(np.sqrt(idf)) / padded_sizes
     covered /= covered.max() or 1
     fame = votes.popularity / (len(votes.proof_sizes) or 1)
     rough = (
         votes.tallies[:, 0] + 0.2 * votes.tallies[:, 7] + 0.3 * votes.tallies[:, 8] + 0.5 * votes.co_use[:, 0]
     )
     rough += 0.3 * np.maximum(votes.regression, 0) + 0.02 * votes.inherited + 0.3 * fame
-    rough += (
-        0.05 * (votes.closeness**3 + covered**3)
-        + 0.2 / (size - np.arange(size) + 10)
-        + 0.004 / (2 + corpus.sizes)
-    )
+    # Over a whole scope, a product is several times as fast as a power, and single precision as double.
+    rough += 0.05 * (votes.closeness**2 * votes.closeness + covered**2 * covered)
+    rough += 0.2 / np.arange(size + 10, 10, -1, dtype=np.float32) + 0.004 / padded_sizes
     positions = best(rough, CANDIDATES, corpus.visible)
 
     own_usage = corpus.usage(positions, own_use=False)
