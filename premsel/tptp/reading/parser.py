@@ -90,7 +90,7 @@ class _Parser(FormulaParser):
             source_span = self._span(first, self._next)
             if self._take(","):
                 self._general()
-        elif role == "plain":
+        elif role == "plain" and self._tokens[0] in ("cnf", "tcf"):
             # It is no step of a derivation. E gives this role to the clauses that it makes of axioms.
             role = "axiom"
         return Annotated(
