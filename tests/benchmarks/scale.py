@@ -14,8 +14,8 @@ from pathlib import Path
 import psutil
 from mcp import Client, StdioServerParameters
 
-from tests.benchmarks.editor import hovers, report, timed
 from tests.benchmarks.generated import GOAL, generate
+from tests.benchmarks.timing import hovers, report, timed
 from tests.server.editor import editor_on, full_capabilities
 from tests.support import SCRIPTS, json_lines, premsel
 
