@@ -126,6 +126,10 @@ def test_listing_stopping_and_idling(workspace, goal_in, monkeypatch):
     stopped = copy()
     assert "Stopped" in premsel("checker", "stop").stdout
     eventually(lambda: is_gone(stopped))
+    foreign = copy()
+    (own.folder / f"{core.key}.json").write_text('{"from": "another release"}')
+    assert not own.living()
+    eventually(lambda: is_gone(foreign))
     idle = copy()
     os.utime(own.folder / "lease", (0, 0))
     eventually(lambda: is_gone(idle))

@@ -96,8 +96,13 @@ class States:
         """The usable states, the most recently used first. The others are removed."""
         found = []
         for record in self.folder.glob("*.json") if self._is_private() else ():
-            with suppress(OSError, ValueError, TypeError):
-                state, used = State(**json.loads(record.read_bytes())), record.stat().st_mtime
+            with suppress(OSError):
+                try:
+                    state, used = State(**json.loads(record.read_bytes())), record.stat().st_mtime
+                except (ValueError, TypeError):
+                    # Another release wrote it. Its process exits once its socket is gone.
+                    self._forget(record.stem)
+                    continue
                 is_current = all(changed_at(file) == then for file, then in state.files.items())
                 if is_current and state.process() and self.socket(state.key).exists():
                     found.append((used, state.count, state))
@@ -118,8 +123,7 @@ class States:
             os.utime(self._record(state.key))
 
     def stop(self, state: State) -> None:
-        self._record(state.key).unlink(missing_ok=True)
-        self.socket(state.key).unlink(missing_ok=True)
+        self._forget(state.key)
         with suppress(psutil.Error):
             if process := state.process():
                 process.kill()
@@ -160,6 +164,10 @@ class States:
         )
         idle = time.time() - changed_at(str(self._record(state.key))) / 1e9
         return saved / (30 + idle)
+
+    def _forget(self, key: str) -> None:
+        self._record(key).unlink(missing_ok=True)
+        self.socket(key).unlink(missing_ok=True)
 
     def _record(self, key: str) -> Path:
         return self.folder / f"{key}.json"
